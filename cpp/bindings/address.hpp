@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace parvi::bindings {
+
+// A pointer as JavaScript sees it: an offset into the memory, below 2^31. Zero stands for failure.
+using Address = std::uintptr_t;
+
+inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+
+template <typename T>
+T* pointer_to(Address address) {
+  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace parvi::bindings

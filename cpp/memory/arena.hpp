@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "memory/vector.hpp"
+
+namespace parvi {
+
+class Arena;
+
+// An owned run of arena bytes, aligned to a cache line. Its contents start out unspecified.
+class Block {
+ public:
+  Block() = default;
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+  Block(Block&& other) noexcept { swap(other); }
+  Block& operator=(Block&& other) noexcept {
+    Block(std::move(other)).swap(*this);
+    return *this;
+  }
+  ~Block();
+
+  explicit operator bool() const { return data_ != nullptr; }
+  [[nodiscard]] std::byte* data() const { return data_; }
+  // The bytes asked for, rounded up to the alignment.
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  friend class Arena;
+  Block(Arena* arena, std::byte* data, std::size_t size) : arena_(arena), data_(data), size_(size) {}
+
+  void swap(Block& other) noexcept {
+    std::swap(arena_, other.arena_);
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+  }
+
+  Arena* arena_ = nullptr;
+  std::byte* data_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+// Holds every byte that JavaScript can write through a view: columns and particle pools. Its pages never
+// go to the heap and its free list lives outside them, so a write through a stale view cannot reach the
+// engine's bookkeeping. Only the thread that owns the engine may use it.
+class Arena {
+ public:
+  static constexpr std::size_t kAlignment = 64;
+  // The whole memory is at most 2 GiB.
+  static constexpr std::uint64_t kMaxBlockBytes = (std::uint64_t{1} << 31U) - (std::uint64_t{1} << 20U);
+
+  static Arena& shared();
+
+  // Returns an empty block when memory runs out.
+  [[nodiscard]] Block allocate(std::uint64_t bytes);
+
+  [[nodiscard]] std::size_t bytes_in_use() const { return bytes_in_use_; }
+
+ private:
+  friend class Block;
+
+  struct Range {
+    std::byte* begin;
+    std::byte* end;
+  };
+
+  [[nodiscard]] bool extend(std::size_t bytes);
+  void release(Range range);
+  void insert_free(Range range);
+
+  // Sorted by address, with no two touching. Has room for every live block, so a release cannot fail.
+  Vector<Range> free_;
+  std::size_t live_blocks_ = 0;
+  std::size_t bytes_in_use_ = 0;
+};
+
+}  // namespace parvi

@@ -1,0 +1,69 @@
+import { loadGlue, wasmBase64, type MainModule } from '../../wasm-build/generated/engine.js';
+import { nodeRequire, PoolWorker } from './worker.js';
+
+const PAGE_BYTES = 65536;
+const INITIAL_PAGES = 256;
+const MAXIMUM_PAGES = 32768;
+
+/** The one Wasm instance of this realm. */
+export interface Engine {
+  /** What embind binds. */
+  readonly module: MainModule;
+  /** The plain exports, by their C names. */
+  readonly exports: WebAssembly.Exports;
+  readonly memory: WebAssembly.Memory;
+}
+
+let running: Engine | undefined;
+
+/** Returns the engine, starting it synchronously on the first call. */
+export function engine(): Engine {
+  return (running ??= start());
+}
+
+function start(): Engine {
+  const memory = createMemory();
+  const create = loadGlue(nodeRequire, 'parvi', '.', {}, PoolWorker);
+  const module = create({ wasmBinary: decode(wasmBase64), wasmMemory: memory });
+  return { module, exports: (module as unknown as { wasmExports: WebAssembly.Exports }).wasmExports, memory };
+}
+
+/** A shared memory reserves address space for its maximum, which a small device may refuse. */
+function createMemory(): WebAssembly.Memory {
+  for (let maximum = MAXIMUM_PAGES; ; maximum /= 2) {
+    try {
+      return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared: true });
+    } catch (cause) {
+      if (maximum > INITIAL_PAGES) continue;
+      const megabytes = (INITIAL_PAGES * PAGE_BYTES) / 2 ** 20;
+      throw new Error(
+        `parvi: the engine cannot start because ${megabytes} MiB of shared WebAssembly memory was refused. ` +
+          'Free some memory, or use a browser that supports WebAssembly threads.',
+        { cause },
+      );
+    }
+  }
+}
+
+function decode(base64: string): Uint8Array {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** A TypedArray constructor, as far as making a view needs it. */
+export type ViewConstructor<View> = new (buffer: ArrayBufferLike, offset: number, length: number) => View;
+
+/** A view of `length` elements of engine memory. Growing the memory never detaches it. */
+export function viewAt<View>(Kind: ViewConstructor<View>, address: number, length: number): View {
+  return new Kind(engine().memory.buffer, address, length);
+}
+
+/** Whether the engine's memory can be posted to a worker. In a browser that takes cross-origin isolation. */
+export function canShareMemory(): boolean {
+  return (
+    typeof SharedArrayBuffer !== 'undefined' &&
+    (globalThis.crossOriginIsolated as boolean | undefined) !== false
+  );
+}

@@ -1,0 +1,23 @@
+/** Makes an error whose message names the library. `text` gives the thing, the cause and the way out. */
+export function failure(text: string, Kind: new (message: string) => Error = Error): Error {
+  return new Kind(`parvi: ${text}`);
+}
+
+/** The error for a call that changed nothing because the engine's memory is full. */
+export function outOfMemory(action: string): Error {
+  return failure(
+    `out of memory while ${action}; nothing was changed. ` +
+      'The engine holds at most 2 GiB: destroy a world, dispose of a particle system or ask for less.',
+    RangeError,
+  );
+}
+
+/** A short rendering of any value for a message. Runs none of the value's own code. */
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
+  if (typeof value === 'bigint') return `${value}n`;
+  if (typeof value === 'function') return 'a function';
+  if (Array.isArray(value)) return 'an array';
+  if (typeof value === 'object' && value !== null) return 'an object';
+  return String(value);
+}

@@ -1,0 +1,7 @@
+import { defineConfig } from 'tsdown';
+
+export default defineConfig({
+  entry: { index: 'js/index.ts' },
+  platform: 'neutral',
+  dts: true,
+});
