@@ -1,14 +1,25 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { sourceAliases } from './wasm-build/source-aliases.mjs';
 
-const source = fileURLToPath(new URL('js', import.meta.url));
+// `npm test` names the folder of the module that it has just built. Vitest alone uses the committed one.
+const freshEngine = process.env.PARVI_ENGINE;
+const engineAliases = freshEngine
+  ? [{ find: /^.*\/wasm-build\/generated\/engine\.js$/, replacement: join(freshEngine, 'engine.js') }]
+  : [];
 
 export default defineConfig({
-  resolve: {
-    alias: [
-      { find: /^parvi$/, replacement: `${source}/index.ts` },
-      { find: /^parvi\/(.*)$/, replacement: `${source}/$1/index.ts` },
+  test: {
+    projects: [
+      {
+        resolve: { alias: [...sourceAliases, ...engineAliases] },
+        test: {
+          name: 'js',
+          include: ['tests/js/**/*.test.{ts,tsx}'],
+          execArgv: ['--expose-gc'],
+          testTimeout: 30_000,
+        },
+      },
     ],
   },
-  test: { include: ['tests/js/**/*.test.{ts,tsx}'], testTimeout: 30_000 },
 });

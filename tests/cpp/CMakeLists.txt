@@ -1,8 +1,23 @@
-# GoogleTest is compiled here because Emscripten and the sanitizers each need their own build of it.
 set(PARVI_GOOGLETEST_DIR "/usr/src/googletest" CACHE PATH "A folder that holds GoogleTest's sources")
-set(BUILD_GMOCK OFF)
-set(INSTALL_GTEST OFF)
-add_subdirectory(${PARVI_GOOGLETEST_DIR} googletest EXCLUDE_FROM_ALL)
+set(PARVI_SANITIZERS "" CACHE STRING "The value of -fsanitize, if any")
+
+# Tests compile quickly at -O1. The engine is optimised as it ships, except under a sanitizer.
+add_compile_options(-O1)
+add_link_options(-O1)
+if(PARVI_SANITIZERS)
+  set(sanitize -fsanitize=${PARVI_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_options(${sanitize})
+  add_link_options(${sanitize})
+  target_compile_options(parvi_engine PRIVATE -O1 ${sanitize})
+else()
+  target_compile_options(parvi_engine PRIVATE -O3)
+endif()
+
+# GoogleTest is compiled here because Emscripten and the sanitizers each need their own build of it.
+set(gtest_dir ${PARVI_GOOGLETEST_DIR}/googletest)
+add_library(gtest_main STATIC ${gtest_dir}/src/gtest-all.cc ${gtest_dir}/src/gtest_main.cc)
+target_include_directories(gtest_main SYSTEM PUBLIC ${gtest_dir}/include PRIVATE ${gtest_dir})
+target_compile_options(gtest_main PRIVATE -O0 -w)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(parvi_tests ${test_sources})
@@ -10,7 +25,7 @@ target_include_directories(parvi_tests PRIVATE .)
 target_link_libraries(parvi_tests PRIVATE parvi_engine gtest_main)
 
 if(EMSCRIPTEN)
-  target_link_options(parvi_tests PRIVATE -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -sNODERAWFS)
+  target_link_options(parvi_tests PRIVATE -sPROXY_TO_PTHREAD -sEXIT_RUNTIME -sNODERAWFS -sSTACK_SIZE=1MB)
   set_target_properties(parvi_tests PROPERTIES SUFFIX ".cjs")
 endif()
 
