@@ -1,1 +1,1 @@
-export {};
+export { runtimeInfo, type RuntimeInfo } from './runtime-info.js';

@@ -1,0 +1,115 @@
+#include "jobs/thread_pool.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace parvi {
+namespace {
+
+// Some tens of microseconds: longer than a block, and about what it costs to sleep and be woken.
+constexpr std::uint32_t kSpins = 200'000;
+
+template <typename Condition>
+bool spin_until(Condition condition) {
+  for (std::uint32_t spin = 0; spin < kSpins; ++spin) {
+    if (condition()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+ThreadPool::~ThreadPool() {
+  finish();
+  stopping_.store(true);
+  ring(started_);
+  for (std::uint32_t i = 0; i < started_; ++i) pthread_join(threads_[i], nullptr);
+}
+
+ThreadPool& ThreadPool::shared() {
+  static ThreadPool pool;
+  return pool;
+}
+
+void ThreadPool::parallel_for(Job& job, std::uint32_t blocks, std::uint32_t threads) {
+  threads = std::min({threads, kMaxThreads, blocks / kMinBlocksPerThread});
+  if (threads <= 1) {
+    finish(job);
+    for (std::uint32_t block = 0; block < blocks; ++block) job.run_block(block);
+    job.conclude();
+    return;
+  }
+
+  finish();
+  start_workers(threads - 1);
+  job_ = &job;
+  ticket_ = (ticket_ % INT32_MAX) + 1;
+  memory_pages_ = platform::memory_pages();
+  unfinished_.store(blocks, std::memory_order_relaxed);
+  queue_.fill(blocks, threads - 1);
+  ring(threads - 1);
+}
+
+void ThreadPool::finish() {
+  while (!try_finish()) platform::yield();
+}
+
+bool ThreadPool::try_finish() {
+  if (job_ == nullptr) return true;
+  std::uint32_t done = 0;
+  for (; const auto block = queue_.claim_as_owner(); ++done) job_->run_block(*block);
+  unfinished_.fetch_sub(done, std::memory_order_relaxed);
+
+  // Acquire pairs with each worker's release: the owner that sees zero also sees every block's writes.
+  if (!spin_until([this] { return unfinished_.load(std::memory_order_acquire) == 0; })) return false;
+  std::exchange(job_, nullptr)->conclude();
+  return true;
+}
+
+// pthread_create reports a refusal, where std::thread would abort the module.
+void ThreadPool::start_workers(std::uint32_t count) {
+  const auto entry = [](void* pool) -> void* {
+    static_cast<ThreadPool*>(pool)->serve();
+    return nullptr;
+  };
+  for (; started_ < count; ++started_) {
+    refused_ = pthread_create(&threads_[started_], nullptr, entry, this) != 0;
+    if (refused_) return;
+  }
+}
+
+void ThreadPool::ring(std::uint32_t workers) {
+  for (std::uint32_t worker = 0; worker < workers; ++worker) {
+    bells_[worker].fetch_add(1, std::memory_order_release);
+    platform::wake_all(bells_[worker]);
+  }
+}
+
+void ThreadPool::serve() {
+  const std::uint32_t worker = ready_.fetch_add(1, std::memory_order_relaxed);
+  platform::Signal& bell = bells_[worker];
+  std::size_t known_pages = 0;
+  while (true) {
+    // Read before looking for work, so that a job posted after the look keeps this thread awake.
+    const std::uint32_t rings = bell.load(std::memory_order_acquire);
+    if (stopping_.load()) return;
+    work_as_worker(worker, known_pages);
+    if (!spin_until([&] { return bell.load(std::memory_order_relaxed) != rings; })) {
+      platform::sleep_while(bell, rings);
+    }
+  }
+}
+
+void ThreadPool::work_as_worker(std::uint32_t worker, std::size_t& known_pages) {
+  auto block = queue_.claim_as_worker(worker);
+  if (!block) return;
+  if (std::exchange(known_pages, memory_pages_) != memory_pages_) platform::notice_memory_growth();
+
+  // The job cannot end before this thread reports, so every further claim is for the same job.
+  std::uint32_t done = 0;
+  for (; block; block = queue_.claim_as_worker(worker), ++done) job_->run_block(*block);
+  worker_blocks_.fetch_add(done, std::memory_order_relaxed);
+  if (unfinished_.fetch_sub(done, std::memory_order_release) == done) platform::wake_all(unfinished_);
+}
+
+}  // namespace parvi

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "jobs/block_queue.hpp"
+#include "jobs/platform.hpp"
+
+namespace parvi {
+
+// Work cut into independent blocks, each worth a few microseconds or more.
+class Job {
+ public:
+  // Called once for each block, on any thread and in any order. Must not allocate.
+  virtual void run_block(std::uint32_t block) = 0;
+  // Called once, on the owner's thread, after the last block. This is where results are joined.
+  virtual void conclude() {}
+
+ protected:
+  ~Job() = default;
+};
+
+// Runs one job at a time. Every method belongs to one thread, the owner, which works on the job too.
+// The owner never sleeps, and waits only for blocks that a running worker has already claimed. So a job
+// ends even if no worker ever arrives.
+class ThreadPool {
+ public:
+  // The owner included.
+  static constexpr std::uint32_t kMaxThreads = 256;
+  // A thread that would get fewer blocks than this costs more to wake than it saves.
+  static constexpr std::uint32_t kMinBlocksPerThread = 2;
+
+  ThreadPool() = default;
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
+
+  static ThreadPool& shared();
+
+  // Runs `job` on up to `threads` threads, starting those that are missing. A job for one thread is over
+  // on return. Any other first finishes the pending job, and is itself pending until it is finished.
+  void parallel_for(Job& job, std::uint32_t blocks, std::uint32_t threads);
+
+  // Works on the pending job, if there is one, until it has concluded.
+  void finish();
+  // The same, but only if the pending job is this one.
+  void finish(const Job& job) {
+    if (job_ == &job) finish();
+  }
+  // Like finish(), but returns false rather than wait long for a worker's last block.
+  [[nodiscard]] bool try_finish();
+
+  // Tells the pending job from those before it. Zero when there is none.
+  [[nodiscard]] std::uint32_t pending_ticket() const { return job_ == nullptr ? 0 : ticket_; }
+  // The pending job's unfinished blocks. A worker that brings it to zero wakes whoever sleeps on it.
+  [[nodiscard]] const platform::Signal& unfinished_blocks() const { return unfinished_; }
+
+  // Workers that have begun to run.
+  [[nodiscard]] std::uint32_t ready_workers() const { return ready_.load(std::memory_order_relaxed); }
+  // Whether the host refused the last thread that was asked for.
+  [[nodiscard]] bool refused() const { return refused_; }
+  // Blocks that threads other than the owner have run, in all.
+  [[nodiscard]] std::uint64_t worker_blocks() const { return worker_blocks_.load(std::memory_order_relaxed); }
+
+ private:
+  static constexpr std::size_t kCacheLine = 64;
+
+  void start_workers(std::uint32_t count);
+  void ring(std::uint32_t workers);
+  void serve();
+  void work_as_worker(std::uint32_t worker, std::size_t& known_pages);
+
+  // Written by the owner between jobs. A worker reads them only while it holds an unfinished block.
+  Job* job_ = nullptr;
+  std::size_t memory_pages_ = 0;
+
+  // The owner's alone.
+  std::uint32_t ticket_ = 0;
+  std::uint32_t started_ = 0;
+  bool refused_ = false;
+  std::array<pthread_t, kMaxThreads - 1> threads_{};
+
+  alignas(kCacheLine) BlockQueue queue_;
+  alignas(kCacheLine) platform::Signal unfinished_{0};
+  std::atomic<std::uint64_t> worker_blocks_{0};
+
+  // A worker takes the next bell when it arrives and sleeps on it, so a job wakes only those it can use.
+  alignas(kCacheLine) std::array<platform::Signal, kMaxThreads - 1> bells_{};
+  std::atomic<std::uint32_t> ready_{0};
+  std::atomic<bool> stopping_{false};
+};
+
+}  // namespace parvi

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+namespace parvi {
+
+// Compiler vector extensions give one SIMD source for Wasm and native builds.
+using Float4 = float __attribute__((vector_size(16)));
+using Bits4 = std::uint32_t __attribute__((vector_size(16)));
+
+inline constexpr std::uint32_t kLanes = 4;
+
+// Loads and stores need only a float's alignment.
+inline Float4 load4(const float* from) {
+  Float4 lanes;
+  std::memcpy(&lanes, from, sizeof lanes);
+  return lanes;
+}
+
+inline void store4(float* to, Float4 lanes) { std::memcpy(to, &lanes, sizeof lanes); }
+
+inline Float4 splat4(float value) { return Float4{value, value, value, value}; }
+
+// The last lane of each argument.
+inline Float4 last_lanes(Float4 a, Float4 b, Float4 c, Float4 d) {
+  return __builtin_shufflevector(__builtin_shufflevector(a, b, 2, 6, 3, 7),
+                                 __builtin_shufflevector(c, d, 2, 6, 3, 7), 2, 3, 6, 7);
+}
+
+}  // namespace parvi

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "particles/particle.hpp"
+
+namespace parvi {
+
+enum class Layout : std::uint8_t { kInterleaved, kSplit };
+
+// The two ways to arrange a pool. Each is a cheap view of bytes that it does not own.
+
+// An array of structures: the pool is the vertex buffer.
+struct InterleavedPool {
+  Particle* particles;
+
+  [[nodiscard]] Particle get(std::uint32_t index) const { return particles[index]; }
+  void set(std::uint32_t index, const Particle& particle) const { particles[index] = particle; }
+};
+
+// A structure of arrays, one for each field.
+struct SplitPool {
+  // With this many slots in every array, each array starts on a cache line.
+  static constexpr std::uint32_t kSlotMultiple = 16;
+
+  SplitPool(std::byte* bytes, std::size_t slots)
+      : position(reinterpret_cast<decltype(position)>(bytes)),
+        velocity(reinterpret_cast<decltype(velocity)>(position + slots)),
+        lifetime(reinterpret_cast<decltype(lifetime)>(velocity + slots)),
+        size(reinterpret_cast<decltype(size)>(lifetime + slots)) {}
+
+  [[nodiscard]] Particle get(std::uint32_t index) const {
+    return {.position = position[index],
+            .velocity = velocity[index],
+            .lifetime = lifetime[index],
+            .size = size[index]};
+  }
+
+  void set(std::uint32_t index, const Particle& particle) const {
+    position[index] = particle.position;
+    velocity[index] = particle.velocity;
+    lifetime[index] = particle.lifetime;
+    size[index] = particle.size;
+  }
+
+  std::array<Position<float>, 3>* position;
+  std::array<Velocity<float>, 3>* velocity;
+  Duration<float>* lifetime;
+  float* size;
+};
+
+}  // namespace parvi

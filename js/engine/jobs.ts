@@ -1,0 +1,49 @@
+import { engine, viewAt } from './module.js';
+import { workersStarting } from './threads.js';
+import { isNode } from './worker.js';
+
+type WaitAsync = (view: Int32Array, index: number, value: number) => { value: Promise<string> | string };
+
+let latest: Promise<void> = Promise.resolve();
+
+/**
+ * Resolves once the job that was just given to the pool has concluded, and after every job before it.
+ * Workers begin at once. This thread joins them in a microtask, so its caller can do other work first.
+ */
+export function jobDone(): Promise<void> {
+  const ticket = engine().module.pendingJob();
+  return (latest = latest.then(() => (ticket === 0 ? undefined : seeThrough(ticket))));
+}
+
+async function seeThrough(ticket: number): Promise<void> {
+  while (!engine().module.tryFinishJob(ticket)) await lastBlocks();
+  // A browser starts a worker only between tasks, which a loop of awaited jobs would never reach.
+  if (!isNode() && workersStarting()) await nextTask();
+}
+
+/** Waits for workers that are slow with their last block, as when they outnumber the cores. */
+async function lastBlocks(): Promise<void> {
+  const { module } = engine();
+  const { waitAsync } = Atomics as { waitAsync?: WaitAsync };
+  if (waitAsync === undefined) return module.finishJob();
+
+  const unfinished = viewAt(Int32Array, module.unfinishedBlocksAddress(), 1);
+  const blocks = Atomics.load(unfinished, 0);
+  if (blocks === 0) return;
+  // Node does not count a waitAsync as work, and would exit in the middle of it.
+  const keepAlive = setInterval(() => {}, 1000);
+  await waitAsync(unfinished, 0, blocks).value;
+  clearInterval(keepAlive);
+}
+
+/** A message rather than a timer, which a browser delays and a hidden tab throttles. */
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}

@@ -1,0 +1,74 @@
+import { describe, failure } from '../errors.js';
+import { canShareMemory, engine } from './module.js';
+import { isNode, launches } from './worker.js';
+
+/** The most threads that a call may ask for: `ThreadPool::kMaxThreads`. */
+export const MAX_THREADS = 256;
+/** Past this many threads a step is bound by memory, and each further worker only costs. */
+const MAX_DEFAULT_THREADS = 8;
+const START_TIMEOUT_MS = 10_000;
+
+let cores: number | undefined;
+
+function defaultThreads(): number {
+  cores ??= isNode()
+    ? process.getBuiltinModule('node:os').availableParallelism()
+    : (globalThis.navigator as Navigator | undefined)?.hardwareConcurrency || 1;
+  return Math.min(cores, MAX_DEFAULT_THREADS);
+}
+
+function workersMissing(): boolean {
+  return engine().module.readyWorkers() < launches.count;
+}
+
+/** Why no further worker can be had, if that is so. A worker that was only late clears it by arriving. */
+function obstacle(): string | undefined {
+  if (!canShareMemory()) {
+    return (
+      'this page is not cross-origin isolated, so memory cannot be shared with workers. Serve it with ' +
+      '"Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp".'
+    );
+  }
+  const late = workersMissing() && performance.now() - launches.lastAt > START_TIMEOUT_MS;
+  const cause = launches.failure ?? (late ? `no answer in ${START_TIMEOUT_MS / 1000} s` : undefined);
+  if (cause === undefined) return undefined;
+  const advice = isNode() ? '' : ' A Content Security Policy must allow "worker-src blob:".';
+  return `a worker thread failed to start (${cause}).${advice}`;
+}
+
+/** How many threads can work, and why that is 1 if it is. */
+export function threadStatus(): { threads: number; reason: string | undefined } {
+  const { module } = engine();
+  const problem =
+    obstacle() ??
+    (module.threadRefused() ? 'there was no memory for a worker thread. Free some of it.' : undefined);
+  const threads = Math.max(module.readyWorkers() + 1, problem === undefined ? defaultThreads() : 1);
+  return { threads, reason: threads > 1 ? undefined : (problem ?? 'this device has one core.') };
+}
+
+/** Checks a caller's thread count, and returns the count to give the pool. */
+export function threadsFor(requested: unknown = defaultThreads()): number {
+  if (
+    typeof requested !== 'number' ||
+    !Number.isInteger(requested) ||
+    requested < 1 ||
+    requested > MAX_THREADS
+  ) {
+    throw failure(
+      `threads must be a whole number from 1 to ${MAX_THREADS}, but is ${describe(requested)}. ` +
+        'Leave it out to suit the device.',
+      typeof requested === 'number' ? RangeError : TypeError,
+    );
+  }
+  return obstacle() === undefined ? requested : Math.min(requested, engine().module.readyWorkers() + 1);
+}
+
+/** Whether a worker has been asked for and is still expected. */
+export function workersStarting(): boolean {
+  return workersMissing() && obstacle() === undefined;
+}
+
+/** How many blocks worker threads have run so far. Tests read it to prove that they took part. */
+export function workerBlocks(): number {
+  return engine().module.workerBlocks();
+}

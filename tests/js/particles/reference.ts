@@ -1,0 +1,55 @@
+import type { ParticleSystem } from 'parvi/particles';
+
+const { fround } = Math;
+
+export const still = { position: [0, 0, 0], velocity: [0, 0, 0], lifetime: 100 };
+
+/** A copy of the living particles, eight floats each. */
+export function floatsOf(system: ParticleSystem) {
+  return new Float32Array(system.vertexBytes.slice().buffer);
+}
+
+/** Compares bytes, and says where they first differ. Vitest's own comparison is too slow for a large pool. */
+export function firstDifference(actual: Float32Array, expected: Float32Array) {
+  if (actual.length !== expected.length) return `${actual.length / 8} particles, not ${expected.length / 8}`;
+  if (Buffer.compare(bytesOf(actual), bytesOf(expected)) === 0) return undefined;
+  const at = actual.findIndex((value, i) => !Object.is(value, expected[i]));
+  return `particle ${at >> 3}, float ${at & 7}: ${actual[at]}, not ${expected[at]}`;
+}
+
+const bytesOf = (floats: Float32Array) => new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength);
+
+/** One step as plain loops in f32. Returns the survivors. */
+export function referenceStep(before: Float32Array, seconds: number, gravity = [0, -9.81, 0]) {
+  const pool = before.slice();
+  const dt = fround(seconds);
+  let alive = pool.length / 8;
+  for (let at = 0; at < pool.length; at += 8) {
+    for (let axis = 0; axis < 3; axis++) {
+      pool[at + 3 + axis] += fround(fround(gravity[axis]) * dt);
+      pool[at + axis] += fround(pool[at + 3 + axis] * dt);
+    }
+    pool[at + 6] -= dt;
+  }
+  for (let i = 0; i < alive;) {
+    if (pool[i * 8 + 6] <= 0) pool.copyWithin(i * 8, --alive * 8, (alive + 1) * 8);
+    else i++;
+  }
+  return pool.subarray(0, alive * 8);
+}
+
+/** Fills a system with runs of particles whose lifetimes, up to `longest`, look random but repeat. */
+export function fillWithRuns(system: ParticleSystem, longest: number) {
+  let state = 12345;
+  const next = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  let run;
+  do {
+    run = 1 + Math.floor(next() ** 8 * 70);
+  } while (
+    system.emit(run, {
+      position: [next(), -2, 3],
+      velocity: [1, 9 * next(), -1],
+      lifetime: longest * next(),
+    }) > 0
+  );
+}
