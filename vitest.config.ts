@@ -20,6 +20,15 @@ export default defineConfig({
           testTimeout: 30_000,
         },
       },
+      ...['docs', 'package', 'browser'].map((name) => ({
+        test: {
+          name,
+          include: [`tests/${name}/**/*.test.ts`],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+          maxConcurrency: 2,
+        },
+      })),
     ],
   },
 });

@@ -71,6 +71,7 @@ const tests = {
   wasm: googleTest('tests-wasm', 'wasm'),
   js: vitestOnFreshEngine,
   types: npmTool('tsc', '-p', 'tsconfig.json'),
+  docs: npmTool('vitest', 'run', '--project=docs'),
 };
 
 /** @type {Record<string, Stage>} */
