@@ -5,6 +5,13 @@
 #include <cstdint>
 #include <thread>
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten/threading.h>
+
+#include <climits>
+#include <cmath>
+#endif
+
 // What the pool needs from its host, in Wasm and natively.
 namespace parvi::platform {
 
@@ -13,14 +20,13 @@ using Signal = std::atomic<std::uint32_t>;
 
 #ifdef __EMSCRIPTEN__
 
-// May return early. Traps on a browser's main thread, so only workers call it.
+// May return early. Only workers call it. It goes through libc because Node 20's baseline compiler
+// overwrites a neighbouring local at a memory.atomic.wait32, so that instruction must not be inlined.
 inline void sleep_while(Signal& signal, std::uint32_t value) {
-  __builtin_wasm_memory_atomic_wait32(reinterpret_cast<int*>(&signal), static_cast<int>(value), -1);
+  emscripten_futex_wait(&signal, value, INFINITY);
 }
 
-inline void wake_all(Signal& signal) {
-  __builtin_wasm_memory_atomic_notify(reinterpret_cast<int*>(&signal), UINT32_MAX);
-}
+inline void wake_all(Signal& signal) { emscripten_futex_wake(&signal, INT_MAX); }
 
 // Wasm has no instruction that gives the core away without sleeping.
 inline void yield() {}

@@ -4,6 +4,8 @@ import { isNode } from './worker.js';
 
 type WaitAsync = (view: Int32Array, index: number, value: number) => { value: Promise<string> | string };
 
+const RECHECK_MS = 250;
+
 let latest: Promise<void> = Promise.resolve();
 
 /**
@@ -30,10 +32,13 @@ async function lastBlocks(): Promise<void> {
   const unfinished = viewAt(Int32Array, module.unfinishedBlocksAddress(), 1);
   const blocks = Atomics.load(unfinished, 0);
   if (blocks === 0) return;
-  // Node does not count a waitAsync as work, and would exit in the middle of it.
-  const keepAlive = setInterval(() => {}, 1000);
-  await waitAsync(unfinished, 0, blocks).value;
-  clearInterval(keepAlive);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  await new Promise((resolve) => {
+    // Node does not count a waitAsync as work, and without a timer would exit in the middle of it.
+    timer = setTimeout(resolve, RECHECK_MS);
+    void Promise.resolve(waitAsync(unfinished, 0, blocks).value).then(resolve);
+  });
+  clearTimeout(timer);
 }
 
 /** A message rather than a timer, which a browser delays and a hidden tab throttles. */
