@@ -1,7 +1,8 @@
 import { ParticleSystem } from 'parvi/particles';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { warmUp } from '../threads/warm-up.js';
-import { fillWithRuns, firstDifference, floatsOf, referenceStep, still } from './reference.js';
+import { fillWithRuns, firstDifference, floatsOf, still } from './pools.js';
+import { referenceStep } from './reference-step.mjs';
 
 beforeAll(() => warmUp(5));
 

@@ -1,7 +1,5 @@
 import type { ParticleSystem } from 'parvi/particles';
 
-const { fround } = Math;
-
 export const still = { position: [0, 0, 0], velocity: [0, 0, 0], lifetime: 100 };
 
 /** A copy of the living particles, eight floats each. */
@@ -18,25 +16,6 @@ export function firstDifference(actual: Float32Array, expected: Float32Array) {
 }
 
 const bytesOf = (floats: Float32Array) => new Uint8Array(floats.buffer, floats.byteOffset, floats.byteLength);
-
-/** One step as plain loops in f32. Returns the survivors. */
-export function referenceStep(before: Float32Array, seconds: number, gravity = [0, -9.81, 0]) {
-  const pool = before.slice();
-  const dt = fround(seconds);
-  let alive = pool.length / 8;
-  for (let at = 0; at < pool.length; at += 8) {
-    for (let axis = 0; axis < 3; axis++) {
-      pool[at + 3 + axis] += fround(fround(gravity[axis]) * dt);
-      pool[at + axis] += fround(pool[at + 3 + axis] * dt);
-    }
-    pool[at + 6] -= dt;
-  }
-  for (let i = 0; i < alive;) {
-    if (pool[i * 8 + 6] <= 0) pool.copyWithin(i * 8, --alive * 8, (alive + 1) * 8);
-    else i++;
-  }
-  return pool.subarray(0, alive * 8);
-}
 
 /** Fills a system with runs of particles whose lifetimes, up to `longest`, look random but repeat. */
 export function fillWithRuns(system: ParticleSystem, longest: number) {

@@ -1,0 +1,62 @@
+// A suite is suites/NAME.mjs or suites/NAME/index.mjs, with a `Suite` as its default export.
+import { existsSync, readdirSync } from 'node:fs';
+
+/**
+ * @template [Case=any]
+ * @typedef {object} Suite
+ * @property {string} title What is timed, and what an item is. Figures are nanoseconds an item.
+ * @property {(Case & { name: string })[]} cases The rows. Each is given to every contender.
+ * @property {Record<string, (params: Case) => Trial | undefined | Promise<Trial | undefined>>} contenders
+ *   Each runs in a process of its own, so it imports its library with `await import()`. One that returns
+ *   nothing sits the case out.
+ * @property {Ratio<Case>[]} ratios
+ * @property {() => void | Promise<void>} [setUp] Runs once, before any contender.
+ */
+
+/**
+ * One contender, ready for one case. It has either `run` or `measure`.
+ * @typedef {object} Trial
+ * @property {number} items How many items one run handles.
+ * @property {() => unknown} [run] The timed work. A promise is awaited.
+ * @property {() => unknown} [prepare] Untimed work before each run.
+ * @property {(milliseconds: number) => Promise<number>} [measure] For a contender with its own clock: runs
+ *   for about that long and returns the median milliseconds of a run.
+ * @property {() => unknown} check Throws if the work is wrong. Called before the first round and after the last.
+ * @property {() => unknown} [close]
+ */
+
+/**
+ * The time of `over` divided by the time of `of`: how many times faster `of` is.
+ * @template [Case=any]
+ * @typedef {object} Ratio
+ * @property {string} label
+ * @property {string} of
+ * @property {string | string[]} over Of several, the fastest counts.
+ * @property {number} [atLeast]
+ * @property {number} [atMost]
+ * @property {(params: Case) => boolean} [where] The cases that the target is for. All by default.
+ */
+
+const folder = new URL('../suites/', import.meta.url);
+
+/** @returns {string[]} */
+export function suiteNames() {
+  return readdirSync(folder).map((entry) => entry.replace(/\.mjs$/, ''));
+}
+
+/**
+ * @param {string} name
+ * @returns {string} The URL of the suite's module.
+ */
+export function suiteUrl(name) {
+  const file = new URL(`${name}.mjs`, folder);
+  return (existsSync(file) ? file : new URL(`${name}/index.mjs`, folder)).href;
+}
+
+/**
+ * @param {string} url
+ * @returns {Promise<Suite>}
+ */
+export async function loadSuite(url) {
+  return (await import(url)).default;
+}
