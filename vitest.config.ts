@@ -27,6 +27,9 @@ export default defineConfig({
           testTimeout: 300_000,
           hookTimeout: 300_000,
           maxConcurrency: 2,
+          // A software renderer takes every core that there is.
+          fileParallelism: name !== 'browser',
+          expect: { poll: { timeout: 30_000, interval: 100 } },
         },
       })),
     ],

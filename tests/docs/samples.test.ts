@@ -67,7 +67,7 @@ beforeAll(async () => {
     module: ts.ModuleKind.NodeNext,
     moduleDetection: ts.ModuleDetectionKind.Force,
     jsx: ts.JsxEmit.ReactJSX,
-    types: ['node'],
+    types: ['node', '@webgpu/types'],
   });
 });
 

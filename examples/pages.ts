@@ -1,0 +1,2 @@
+/** The example pages, in the order of the navigation bar. Each folder holds an index.html. */
+export const pages = [{ folder: '', title: 'Fountain' }];

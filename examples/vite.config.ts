@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { defineConfig } from 'vite';
+import { sourceAliases } from '../wasm-build/source-aliases.mjs';
+import { isolationHeaders } from './isolation.js';
+import { pages } from './pages.js';
+
+const root = import.meta.dirname;
+
+// `npm start -- --mode unisolated` leaves the headers out, to show the pages on one thread.
+export default defineConfig(({ mode }) => ({
+  appType: 'mpa',
+  resolve: { alias: sourceAliases },
+  server: { headers: mode === 'unisolated' ? {} : isolationHeaders, fs: { allow: [join(root, '..')] } },
+  build: {
+    outDir: '../build/examples',
+    emptyOutDir: true,
+    rolldownOptions: { input: pages.map(({ folder }) => join(root, folder, 'index.html')) },
+  },
+}));
