@@ -72,6 +72,8 @@ const tests = {
   js: vitestOnFreshEngine,
   types: npmTool('tsc', '-p', 'tsconfig.json'),
   docs: npmTool('vitest', 'run', '--project=docs'),
+  package: npmTool('vitest', 'run', '--project=package'),
+  browser: npmTool('vitest', 'run', '--project=browser'),
 };
 
 /** @type {Record<string, Stage>} */

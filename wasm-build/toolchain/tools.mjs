@@ -87,7 +87,7 @@ export function chromiumPath() {
   }
   const find = () =>
     findOnPath('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable') ??
-    ['Chromium', 'Google Chrome']
+    (process.platform === 'darwin' ? ['Chromium', 'Google Chrome'] : [])
       .map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`)
       .find(isExecutable);
   const found = findOrInstall(find, 'chromium');

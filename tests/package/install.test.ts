@@ -1,0 +1,174 @@
+import { spawn } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
+import { build, type Rolldown } from 'vite';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { isolationHeaders } from '../../examples/isolation.js';
+import { pages } from '../../examples/pages.js';
+import manifest from '../../package.json' with { type: 'json' };
+import { root } from '../../wasm-build/source-hash.mjs';
+import { packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
+import { launchChromium, runInBrowser } from '../support/chromium.js';
+import { command, userEnv } from '../support/command.js';
+import { freshClone, standIns, useScratchFolder } from './checkout.js';
+
+const scratch = useScratchFolder();
+const clone = join(scratch, 'clone');
+const tarball = join(clone, `parvi-${manifest.version}.tgz`);
+const entryPoints = Object.keys(manifest.exports)
+  .filter((path) => path !== './package.json')
+  .map((path) => join('parvi', path));
+
+// A user's machine: any call of a C++ tool or of its installer fails.
+const refusals = [
+  'emcc',
+  'emcmake',
+  'cmake',
+  'ninja',
+  'c++',
+  'g++',
+  'clang++',
+  'micromamba',
+  'mamba',
+  'conda',
+  'apt-get',
+];
+const env = {
+  ...userEnv,
+  PATH: [
+    standIns(join(scratch, 'bin'), Object.fromEntries(refusals.map((name) => [name, 'exit 1']))),
+    userEnv.PATH,
+  ].join(delimiter),
+  PARVI_CACHE: join(scratch, 'cache'),
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+};
+
+const MAIN_JOB = { alive: 100_000, lifetime: 1, speed: -3, threadsAgree: true, oneEngine: true };
+
+const node = (cwd: string, ...args: string[]) =>
+  command(process.execPath, args, { cwd, env, timeout: 60_000 });
+
+beforeAll(() => freshClone(clone));
+
+test('on a fresh clone, npm start serves every page with the isolation headers', async () => {
+  const server = spawn('npm', ['start', '--', '--port', '0'], {
+    cwd: clone,
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  onTestFinished(() => void (server.exitCode === null && process.kill(-server.pid!)));
+  let printed = '';
+  const address = await new Promise<string>((resolve, reject) => {
+    server.on('exit', () => reject(new Error(`npm start ended: ${printed}`)));
+    server.stdout.on('data', (text) => {
+      const [url] = /http:\/\/localhost:\d+\//.exec(stripVTControlCharacters((printed += text))) ?? [];
+      if (url) resolve(url);
+    });
+  });
+  for (const { folder, title } of pages) {
+    const response = await fetch(address + folder);
+    expect(await response.text()).toContain(`<title>parvi: ${title}</title>`);
+    for (const [name, value] of Object.entries(isolationHeaders))
+      expect(response.headers.get(name)).toBe(value);
+  }
+});
+
+/** Installs the package in a new app, and compiles the app with ordinary settings and no other types. */
+async function createApp(name: string, source: string): Promise<string> {
+  const app = join(scratch, name);
+  cpSync(join(import.meta.dirname, 'app'), app, { recursive: true });
+  writeFileSync(join(app, 'package.json'), '{ "private": true, "type": "module" }');
+  const compilerOptions = {
+    strict: true,
+    skipLibCheck: false,
+    target: 'ES2022',
+    module: 'NodeNext',
+    types: [],
+  };
+  writeFileSync(join(app, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  await command('npm', ['install', source], { cwd: app, env });
+  await command(packageCommand('tsc'), [], { cwd: app, env });
+  return app;
+}
+
+async function mainJobInNode(app: string): Promise<unknown> {
+  const script = "import result from './main-job.js'; console.log(JSON.stringify(result));";
+  return JSON.parse(await node(app, '--input-type=module', '--eval', script));
+}
+
+describe('the tarball', () => {
+  let app: string;
+
+  beforeAll(async () => {
+    await command('npm', ['pack'], { cwd: clone, env });
+    app = await createApp('from-tarball', tarball);
+  });
+
+  test('runs the main job in Node, which then exits by itself', async () => {
+    expect(await mainJobInNode(app)).toEqual(MAIN_JOB);
+  });
+
+  test('runs the main job in a browser, bundled with no settings', async () => {
+    const browser = await launchChromium({ webgpu: false });
+    onTestFinished(() => browser.close());
+    expect(await runInBrowser(browser, app, join(app, 'main-job.js'))).toEqual(MAIN_JOB);
+  });
+
+  test('loads by require, so has no top-level await, and neither starts the engine nor adds a global', async () => {
+    const script = `
+      WebAssembly.Memory = function () { throw new Error('the engine started'); };
+      const names = () => [globalThis, Number.prototype, Array.prototype, Symbol].flatMap(Reflect.ownKeys);
+      const before = names();
+      for (const name of ${JSON.stringify(entryPoints)}) require(name);
+      console.log(JSON.stringify(names().filter((name) => !before.includes(name))));`;
+    expect(await node(app, '--input-type=commonjs', '--eval', script)).toBe('[]');
+  });
+
+  test('leaves the other entry points out of a bundle that does not use them', async () => {
+    const input = join(app, 'core-only.js');
+    writeFileSync(input, "import * as parvi from 'parvi'; console.log(parvi);");
+    const options = { write: false, rolldownOptions: { input } };
+    const { output } = (await build({
+      root: app,
+      configFile: false,
+      logLevel: 'error',
+      build: options,
+    })) as Rolldown.RolldownOutput;
+    const isBundled = (text: string) => output[0].code.includes(text);
+    expect(['heapBytes', 'vertexBytes'].filter(isBundled)).toEqual(['heapBytes']);
+  });
+
+  test('passes publint', async () => {
+    expect(await command(packageCommand('publint'), ['run', tarball, '--strict'], { cwd: app })).toContain(
+      'All good',
+    );
+  });
+
+  test('passes attw', async () => {
+    const report = await command(
+      packageCommand('attw'),
+      [tarball, '--profile=esm-only', '--no-definitely-typed'],
+      { cwd: app },
+    );
+    for (const name of entryPoints) expect(report).toContain(`"${name}"`);
+  });
+});
+
+test('an install from a git URL runs the main job', async () => {
+  expect(await mainJobInNode(await createApp('from-git', `git+${pathToFileURL(clone).href}`))).toEqual(
+    MAIN_JOB,
+  );
+});
+
+test('none of that fetched a toolchain or changed the clone', async () => {
+  expect(existsSync(env.PARVI_CACHE)).toBe(false);
+  expect(await command('git', ['status', '--porcelain'], { cwd: clone })).toBe('');
+});
+
+test('the lockfile names no registry', () => {
+  expect(readFileSync(join(root, 'package-lock.json'), 'utf8')).not.toContain('"resolved"');
+});
