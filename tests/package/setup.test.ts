@@ -1,10 +1,19 @@
-import { appendFileSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { ESLint } from 'eslint';
 import tseslint from 'typescript-eslint';
 import { describe, expect, test } from 'vitest';
 import { checkGeneratedModule } from '../../wasm-build/engine.mjs';
 import { root } from '../../wasm-build/source-hash.mjs';
+import { googleTestSources } from '../../wasm-build/toolchain/tools.mjs';
 import { command } from '../support/command.js';
 import { freshClone, standIns, useScratchFolder } from './checkout.js';
 
@@ -100,11 +109,27 @@ describe('Emscripten', () => {
     expect(existsSync(partial)).toBe(false);
   });
 
+  test('is installed past an old marker whose process id is in use again', async () => {
+    const { cache, emscripten } = machine({ micromamba: CONDA });
+    const marker = join(cache, 'emscripten-4.0.9.installing');
+    mkdirSync(cache);
+    writeFileSync(marker, String(process.pid));
+    utimesSync(marker, 0, 0);
+    expect(await emscripten()).toBe(join(cache, 'emscripten-4.0.9/bin'));
+  });
+
   test('is installed once by two builds that start together', async () => {
     const { emscripten, calls } = machine({ micromamba: `${CONDA}; sleep 0.5` });
     await Promise.all([emscripten(), emscripten()]);
     expect(calls('micromamba')).toHaveLength(2);
   });
+});
+
+test("GoogleTest's sources come from the setting, which must hold them", async () => {
+  const sources = (PARVI_GOOGLETEST: string) =>
+    machine({}, { PARVI_GOOGLETEST }).evaluate('tools', 'googleTestSources()');
+  expect(await sources(googleTestSources())).toBe(googleTestSources());
+  await expect(sources(scratch)).rejects.toThrow('not a checkout of GoogleTest');
 });
 
 describe('Chromium', () => {

@@ -1,6 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+
+/** Process ids are reused, so an older marker counts as abandoned whoever has its id now. */
+const LONGEST_INSTALL_MS = 30 * 60_000;
 
 /**
  * A path in the cache that all checkouts share.
@@ -71,7 +74,8 @@ function claim(marker) {
   }
   try {
     const owner = Number(readFileSync(marker, 'utf8'));
-    if (owner > 0 && owner !== process.pid && process.kill(owner, 0)) return false;
+    const isRecent = Date.now() - statSync(marker).mtimeMs < LONGEST_INSTALL_MS;
+    if (isRecent && owner > 0 && owner !== process.pid && process.kill(owner, 0)) return false;
   } catch (error) {
     // The owner has just finished. Any other error comes from the probe, and means that it is gone.
     if (/** @type {NodeJS.ErrnoException} */ (error).code === 'ENOENT') return false;
