@@ -5,11 +5,13 @@ import { DT, firstLifetime, GRAVITY, LAUNCH, LIFETIME, trialOf } from './workloa
 /** @typedef {(pool: Float32Array, alive: number, dt: number, gx: number, gy: number, gz: number) => number} Step */
 
 /** @type {Step} */
-function step(pool, alive, dt, gx, gy, gz) {
+function step(pool, alive, seconds, gx, gy, gz) {
+  // Arithmetic unboxes the argument once, which V8 would otherwise do for every particle.
+  const dt = +seconds * 1;
   const kickX = gx * dt;
   const kickY = gy * dt;
   const kickZ = gz * dt;
-  let end = alive * 8;
+  let end = alive << 3;
   for (let at = 0; at < end;) {
     const lifetime = pool[at + 6] - dt;
     if (lifetime <= 0) {
@@ -20,9 +22,12 @@ function step(pool, alive, dt, gx, gy, gz) {
     const vx = pool[at + 3] + kickX;
     const vy = pool[at + 4] + kickY;
     const vz = pool[at + 5] + kickZ;
-    pool[at] += vx * dt;
-    pool[at + 1] += vy * dt;
-    pool[at + 2] += vz * dt;
+    const x = pool[at];
+    const y = pool[at + 1];
+    const z = pool[at + 2];
+    pool[at] = x + vx * dt;
+    pool[at + 1] = y + vy * dt;
+    pool[at + 2] = z + vz * dt;
     pool[at + 3] = vx;
     pool[at + 4] = vy;
     pool[at + 5] = vz;

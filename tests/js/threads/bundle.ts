@@ -1,0 +1,18 @@
+import { fileURLToPath } from 'node:url';
+import { build, type Rolldown } from 'vite';
+import { sourceAliases } from '../../../wasm-build/source-aliases.mjs';
+
+/** The scenarios and the engine as the text of one ES module, for a host that Vitest does not run in. */
+export async function bundleScenarios(): Promise<string> {
+  const [{ output }] = (await build({
+    configFile: false,
+    logLevel: 'error',
+    resolve: { alias: sourceAliases },
+    build: {
+      write: false,
+      minify: false,
+      lib: { entry: fileURLToPath(new URL('scenarios.ts', import.meta.url)), formats: ['es'] },
+    },
+  })) as Rolldown.RolldownOutput[];
+  return output[0].code;
+}
