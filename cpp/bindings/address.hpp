@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace parvi::bindings {
 
@@ -13,5 +14,8 @@ template <typename T>
 T* pointer_to(Address address) {
   return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
+
+// A count or an index as JavaScript sees it, with -1 for failure.
+inline int or_failure(std::optional<std::uint32_t> value) { return value ? static_cast<int>(*value) : -1; }
 
 }  // namespace parvi::bindings

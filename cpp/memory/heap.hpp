@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <new>
 #include <utility>
 
 namespace parvi {
 
-// The heap holds the engine's bookkeeping. JavaScript may read it but never writes to it.
+// The heap holds the engine's bookkeeping. No view that a user can reach points into it.
 // Every function reports exhaustion by returning null: the module must not abort.
 
 [[nodiscard]] void* heap_allocate(std::size_t bytes);
@@ -43,5 +44,8 @@ struct HeapDeleter {
     heap_delete(object);
   }
 };
+
+template <typename T>
+using Owned = std::unique_ptr<T, HeapDeleter>;
 
 }  // namespace parvi

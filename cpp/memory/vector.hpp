@@ -30,7 +30,12 @@ class Vector {
     heap_release(static_cast<void*>(data_));
   }
 
-  [[nodiscard]] bool reserve(std::size_t count) { return count <= capacity_ || grow(count); }
+  // Leaves room to spare, so that growing one element at a time takes linear time.
+  [[nodiscard]] bool reserve(std::size_t count) {
+    return count <= capacity_ || grow(std::max(count, std::min(kMaxCount, roomier_capacity())));
+  }
+
+  [[nodiscard]] bool reserve_exactly(std::size_t count) { return count <= capacity_ || grow(count); }
 
   // New elements are copies of `fill`, or value-initialised without one.
   template <typename... Fill>
@@ -108,9 +113,10 @@ class Vector {
   static constexpr std::size_t kElementBytes = sizeof(T);
   static constexpr std::size_t kMaxCount = std::numeric_limits<std::int32_t>::max() / kElementBytes;
 
-  [[gnu::noinline]] bool grow(std::size_t count) {
-    if (count > kMaxCount) return false;
-    const std::size_t wanted = std::clamp<std::size_t>(capacity_ + (capacity_ / 2) + 4, count, kMaxCount);
+  [[nodiscard]] std::size_t roomier_capacity() const { return std::size_t{capacity_} + (capacity_ / 2) + 4; }
+
+  [[gnu::noinline]] bool grow(std::size_t wanted) {
+    if (wanted > kMaxCount) return false;
     auto* grown = static_cast<T*>(heap_allocate(wanted * kElementBytes));
     if (grown == nullptr) return false;
     std::uninitialized_move(begin(), end(), grown);

@@ -1,0 +1,146 @@
+// The calls that a world gets for each entity or each query. They are plain exports because the JIT can
+// inline the way into one, which it cannot do through embind.
+
+#include <emscripten/emscripten.h>
+
+#include <cstdint>
+
+#include "bindings/address.hpp"
+#include "ecs/world.hpp"
+
+using parvi::bindings::Address;
+using parvi::bindings::address_of;
+using parvi::bindings::or_failure;
+using parvi::ecs::Id;
+using parvi::ecs::kNoId;
+using parvi::ecs::kNoPair;
+using parvi::ecs::PairSlot;
+using parvi::ecs::Reuse;
+using parvi::ecs::World;
+using std::uint32_t;
+
+#define PARVI_CALL extern "C" EMSCRIPTEN_KEEPALIVE
+
+PARVI_CALL Address world_scratch(World* world, uint32_t words) { return address_of(world->scratch(words)); }
+
+PARVI_CALL int world_reserve_entities(World* world, uint32_t count) {
+  return or_failure(world->reserve_entities(count));
+}
+
+// Returns the generation; world_reserve_entities has told the id.
+PARVI_CALL uint32_t world_spawn(World* world) { return world->entities().generation(world->spawn()); }
+
+PARVI_CALL void world_spawn_many(World* world, uint32_t count) { world->spawn_many(count); }
+
+PARVI_CALL uint32_t world_generation(World* world, Id id) { return world->entities().generation(id); }
+
+PARVI_CALL uint32_t world_list_entities(World* world) { return world->list_entities(); }
+
+PARVI_CALL uint32_t world_find_dead(World* world, uint32_t count) { return world->find_dead(count); }
+
+PARVI_CALL Id world_highest_listed(World* world, uint32_t count) { return world->highest_listed(count); }
+
+PARVI_CALL uint32_t world_destroy(World* world, uint32_t count, Reuse reuse) {
+  return world->destroy(count, reuse);
+}
+
+// Returns 0 if just this entity died, which saves the caller from reading the list.
+PARVI_CALL uint32_t world_destroy_one(World* world, Id id, Reuse reuse) {
+  uint32_t* listed = world->scratch();
+  listed[0] = id;
+  const uint32_t count = world->destroy(1, reuse);
+  return count == 1 && listed[0] == id ? 0 : count;
+}
+
+PARVI_CALL void world_begin_destroy(World* world, Id id) { world->begin_destroy(id); }
+
+PARVI_CALL bool world_is_leaving(World* world, Id id) { return world->is_leaving(id); }
+
+PARVI_CALL int world_plan_destroy(World* world, Id id) { return or_failure(world->plan_destroy(id)); }
+
+PARVI_CALL uint32_t world_finish_destroy(World* world, Id id, Reuse reuse) {
+  return world->finish_destroy(id, reuse);
+}
+
+PARVI_CALL bool world_add(World* world, uint32_t component, Id id) {
+  return world->add(world->component(component), id);
+}
+
+PARVI_CALL void world_remove(World* world, uint32_t component, Id id) {
+  world->remove(world->component(component), id);
+}
+
+PARVI_CALL void world_mark_changed(World* world, uint32_t component, Id id) {
+  world->mark_changed(world->component(component), id);
+}
+
+PARVI_CALL uint32_t world_add_many(World* world, uint32_t component, uint32_t count) {
+  return world->add_many(world->component(component), count);
+}
+
+PARVI_CALL void world_remove_many(World* world, uint32_t component, uint32_t count) {
+  world->remove_many(world->component(component), count);
+}
+
+PARVI_CALL void world_spread_row(World* world, uint32_t component, uint32_t count) {
+  world->component(component).columns.spread_row({world->scratch(), count});
+}
+
+PARVI_CALL bool world_reserve_pairs(World* world, uint32_t relation, uint32_t count, Id highest) {
+  return world->component(relation).pairs.reserve(count, highest);
+}
+
+PARVI_CALL PairSlot world_find_pair(World* world, uint32_t relation, Id source, Id target) {
+  return world->component(relation).pairs.find(source, target);
+}
+
+PARVI_CALL PairSlot world_add_pair(World* world, uint32_t relation, Id source, Id target) {
+  return world->add_pair(world->component(relation), source, target);
+}
+
+PARVI_CALL void world_remove_pair(World* world, uint32_t relation, Id source, Id target) {
+  const PairSlot slot = world->component(relation).pairs.find(source, target);
+  if (slot != kNoPair) world->remove_pair(world->component(relation), slot);
+}
+
+PARVI_CALL uint32_t world_add_pair_to_many(World* world, uint32_t relation, uint32_t count, Id target) {
+  return world->add_pair_to_many(world->component(relation), count, target);
+}
+
+PARVI_CALL void world_remove_pair_from_many(World* world, uint32_t relation, uint32_t count, Id target) {
+  world->remove_pair_from_many(world->component(relation), count, target);
+}
+
+PARVI_CALL Id world_first_target(World* world, uint32_t relation, Id source) {
+  const auto& pairs = world->component(relation).pairs;
+  const PairSlot slot = pairs.first_from(source);
+  return slot == kNoPair ? kNoId : pairs.target(slot);
+}
+
+PARVI_CALL uint32_t world_list_targets(World* world, uint32_t relation, Id source) {
+  return world->list_targets(world->component(relation), source);
+}
+
+PARVI_CALL uint32_t world_list_sources(World* world, uint32_t relation, Id target, bool with_excluded) {
+  return world->list_sources(world->component(relation), target, with_excluded);
+}
+
+PARVI_CALL int world_report_before_reuse(World* world, uint32_t count) {
+  return or_failure(world->report_before_reuse(count));
+}
+
+PARVI_CALL int world_create_query(World* world, uint32_t terms) { return or_failure(world->create_query(terms)); }
+
+PARVI_CALL void world_destroy_query(World* world, uint32_t query) { world->destroy_query(query); }
+
+PARVI_CALL double world_query_version(World* world, uint32_t query) {
+  return static_cast<double>(world->query(query).version());
+}
+
+PARVI_CALL int world_run_query(World* world, uint32_t query, uint32_t wanted) {
+  return or_failure(world->run(world->query(query), wanted));
+}
+
+PARVI_CALL bool world_matches(World* world, uint32_t query, Id id) { return world->query(query).matches(id); }
+
+PARVI_CALL int world_list_transitions(World* world) { return or_failure(world->list_transitions()); }

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "ecs/types.hpp"
+#include "memory/arena.hpp"
+
+namespace parvi::ecs {
+
+// The typed fields of one component: an arena block for each, with a row for each id.
+class Columns {
+ public:
+  static constexpr std::size_t kMaxRowBytes = 64;
+
+  explicit Columns(std::uint32_t capacity) : capacity_(capacity) {}
+
+  // Adds a column whose rows all start as `default_row`.
+  [[nodiscard]] bool add(std::span<const std::byte> default_row);
+
+  // Doubles the capacity until `id` has a row. Either every column moves or none does.
+  [[nodiscard]] bool reserve(Id id);
+
+  // Copies the row of the first id to the others, in every column.
+  void spread_row(std::span<const Id> ids);
+
+  void fill_with_defaults();
+
+  [[nodiscard]] bool empty() const { return columns_.empty(); }
+  [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
+  [[nodiscard]] std::byte* data(std::uint32_t column) const { return columns_[column].block.data(); }
+
+ private:
+  struct Column {
+    Block block;
+    std::uint32_t row_bytes = 0;
+    std::array<std::byte, kMaxRowBytes> default_row{};
+  };
+
+  static void fill(const Column& column, std::uint32_t first_row, std::uint32_t end_row);
+
+  Vector<Column> columns_;
+  // Replaced blocks. A user may still write through a view of one, so none is reused while the world lives.
+  Vector<Block> retired_;
+  std::uint32_t capacity_;
+};
+
+}  // namespace parvi::ecs

@@ -1,0 +1,97 @@
+#include "ecs/pairs.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace parvi::ecs {
+
+bool Pairs::reserve(std::uint64_t count, Id highest) {
+  const std::uint64_t needed = count_ + count + 1;
+  if (needed > kMaxEntities || !pairs_.reserve(static_cast<std::size_t>(needed))) return false;
+  if (pairs_.empty()) pairs_.push_reserved({});
+  if (highest >= ends_.size() && !ends_.resize(std::size_t{highest} + 1)) return false;
+  if (needed <= buckets_.size()) return true;
+
+  Vector<PairSlot> grown;
+  if (!grown.resize(std::bit_ceil(static_cast<std::size_t>(needed)))) return false;
+  buckets_.swap(grown);
+  for (PairSlot slot = 1; slot < pairs_.size(); ++slot) {
+    if (pairs_[slot].source != kNoId) enter_bucket(slot);
+  }
+  return true;
+}
+
+PairSlot Pairs::insert(Id source, Id target) {
+  PairSlot slot = first_free_;
+  if (slot == kNoPair) {
+    slot = pairs_.size();
+    pairs_.push_reserved({});
+  } else {
+    first_free_ = pairs_[slot].next_in_bucket;
+  }
+  pairs_[slot].source = source;
+  pairs_[slot].target = target;
+  join(slot, ends_[source].first_from, &Pair::from);
+  join(slot, ends_[target].first_to, &Pair::to);
+  enter_bucket(slot);
+  ++count_;
+  return slot;
+}
+
+void Pairs::erase(PairSlot slot) {
+  Pair& pair = pairs_[slot];
+  PairSlot& first = ends_[pair.source].first_from;
+  const PairSlot last = pairs_[first].from.previous;
+  if (last != slot) {
+    leave(last, first, &Pair::from);
+    link_before(last, pair.from.next, &Pair::from);
+  }
+  leave(slot, first, &Pair::from);
+  leave(slot, ends_[pair.target].first_to, &Pair::to);
+
+  PairSlot* link = &buckets_[bucket_of(pair.source, pair.target)];
+  while (*link != slot) link = &pairs_[*link].next_in_bucket;
+  *link = pair.next_in_bucket;
+
+  pair.source = kNoId;
+  pair.next_in_bucket = first_free_;
+  first_free_ = slot;
+  --count_;
+}
+
+void Pairs::reset() {
+  pairs_.clear();
+  ends_.clear();
+  buckets_.clear();
+  first_free_ = kNoPair;
+  count_ = 0;
+}
+
+void Pairs::join(PairSlot slot, PairSlot& first, Ring Pair::* ring) {
+  if (first == kNoPair) {
+    pairs_[slot].*ring = {.previous = slot, .next = slot};
+    first = slot;
+  } else {
+    link_before(slot, first, ring);
+  }
+}
+
+void Pairs::link_before(PairSlot slot, PairSlot next, Ring Pair::* ring) {
+  const PairSlot previous = std::exchange((pairs_[next].*ring).previous, slot);
+  (pairs_[previous].*ring).next = slot;
+  pairs_[slot].*ring = {.previous = previous, .next = next};
+}
+
+void Pairs::leave(PairSlot slot, PairSlot& first, Ring Pair::* ring) {
+  const auto [previous, next] = pairs_[slot].*ring;
+  (pairs_[previous].*ring).next = next;
+  (pairs_[next].*ring).previous = previous;
+  if (first == slot) first = next == slot ? kNoPair : next;
+}
+
+void Pairs::enter_bucket(PairSlot slot) {
+  Pair& pair = pairs_[slot];
+  pair.next_in_bucket = std::exchange(buckets_[bucket_of(pair.source, pair.target)], slot);
+}
+
+}  // namespace parvi::ecs

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+
+#include "ecs/types.hpp"
+#include "memory/vector.hpp"
+
+namespace parvi::ecs {
+
+// Where a pair is stored, for as long as it exists. The wrapper keeps a pair's data under the same number.
+using PairSlot = std::uint32_t;
+inline constexpr PairSlot kNoPair = 0;
+
+// The graph of one relation. Each pair is on a ring of its source's pairs, on a ring of its target's pairs
+// and in a hash bucket, so that finding, adding and erasing one take constant time at any degree.
+class Pairs {
+ public:
+  // Makes room for `count` more pairs between ids up to `highest`.
+  [[nodiscard]] bool reserve(std::uint64_t count, Id highest);
+
+  [[nodiscard]] PairSlot find(Id source, Id target) const {
+    PairSlot slot = first_from(source);
+    if (slot == kNoPair || pairs_[slot].target == target) return slot;
+    for (slot = buckets_[bucket_of(source, target)]; slot != kNoPair; slot = pairs_[slot].next_in_bucket) {
+      if (pairs_[slot].source == source && pairs_[slot].target == target) break;
+    }
+    return slot;
+  }
+
+  PairSlot insert(Id source, Id target);
+
+  // The source's last pair takes the place of the erased one, which is the order that koota gives.
+  void erase(PairSlot slot);
+
+  void reset();
+
+  [[nodiscard]] PairSlot first_from(Id source) const {
+    return source < ends_.size() ? ends_[source].first_from : kNoPair;
+  }
+  [[nodiscard]] PairSlot first_to(Id target) const {
+    return target < ends_.size() ? ends_[target].first_to : kNoPair;
+  }
+  [[nodiscard]] Id source(PairSlot slot) const { return pairs_[slot].source; }
+  [[nodiscard]] Id target(PairSlot slot) const { return pairs_[slot].target; }
+
+  // The first of a source's targets that `accept` accepts, or kNoId.
+  template <typename Accept>
+  [[nodiscard]] Id find_target(Id source, const Accept& accept) const {
+    const PairSlot first = first_from(source);
+    for (PairSlot slot = first; slot != kNoPair; slot = after(slot, first, &Pair::from)) {
+      if (accept(pairs_[slot].target)) return pairs_[slot].target;
+    }
+    return kNoId;
+  }
+
+  template <typename Visit>
+  void for_each_target(Id source, const Visit& visit) const {
+    const PairSlot first = first_from(source);
+    for (PairSlot slot = first; slot != kNoPair; slot = after(slot, first, &Pair::from)) {
+      visit(pairs_[slot].target);
+    }
+  }
+
+  template <typename Visit>
+  void for_each_source(Id target, const Visit& visit) const {
+    const PairSlot first = first_to(target);
+    for (PairSlot slot = first; slot != kNoPair; slot = after(slot, first, &Pair::to)) {
+      visit(pairs_[slot].source);
+    }
+  }
+
+  // Whether the rings and buckets agree with each other.
+  [[nodiscard]] bool is_consistent() const;
+
+ private:
+  struct Ring {
+    PairSlot previous = kNoPair;
+    PairSlot next = kNoPair;
+  };
+
+  struct Pair {
+    // kNoId in a free slot.
+    Id source = kNoId;
+    Id target = kNoId;
+    Ring from;
+    Ring to;
+    // In a free slot, the next free one.
+    PairSlot next_in_bucket = kNoPair;
+  };
+
+  struct Ends {
+    PairSlot first_from = kNoPair;
+    PairSlot first_to = kNoPair;
+  };
+
+  [[nodiscard]] PairSlot after(PairSlot slot, PairSlot first, Ring Pair::* ring) const {
+    const PairSlot next = (pairs_[slot].*ring).next;
+    return next == first ? kNoPair : next;
+  }
+
+  // Neighbouring sources of one target land in neighbouring buckets, which keeps bulk work in the cache.
+  [[nodiscard]] std::uint32_t bucket_of(Id source, Id target) const {
+    const std::uint32_t mixed = (target ^ ((source >> 4U) * 0x85ebca6bU)) * 0x9e3779b1U;
+    return ((mixed ^ (mixed >> 15U)) + source) & (buckets_.size() - 1);
+  }
+
+  void join(PairSlot slot, PairSlot& first, Ring Pair::* ring);
+  void link_before(PairSlot slot, PairSlot next, Ring Pair::* ring);
+  void leave(PairSlot slot, PairSlot& first, Ring Pair::* ring);
+  void enter_bucket(PairSlot slot);
+
+  // Slot 0 is never used.
+  Vector<Pair> pairs_;
+  Vector<Ends> ends_;
+  Vector<PairSlot> buckets_;
+  PairSlot first_free_ = kNoPair;
+  std::uint32_t count_ = 0;
+};
+
+}  // namespace parvi::ecs

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "ecs/bitset.hpp"
+#include "ecs/component.hpp"
+#include "ecs/entities.hpp"
+
+namespace parvi::ecs {
+
+enum class Op : std::uint8_t {
+  // Groups, over the terms that follow.
+  kAll,
+  kAny,
+  kNone,
+  // Has the component.
+  kHas,
+  // Has the relation to one target.
+  kPair,
+  // Has the relation to a target that matches all the terms that follow.
+  kPairWhere,
+  // Has had the event since the query last looked. Never under kNone or kPairWhere.
+  kAdded,
+  kRemoved,
+  kChanged,
+};
+
+// One node of a query's tree. The nodes are listed parent first, and the first is a kAll.
+struct Term {
+  Op op = Op::kAll;
+  // The index just past this term's descendants.
+  std::uint32_t end = 0;
+  Component* component = nullptr;
+  Id target = kNoId;
+  // A target that has died matches nothing, even once its id is reused.
+  std::uint32_t target_generation = 0;
+  // For a tracking term: the tick that it has read up to, and the events that it has not yet reported.
+  Tick read_until = 0;
+  Bitset unreported;
+
+  [[nodiscard]] bool is_tracking() const { return op >= Op::kAdded; }
+  [[nodiscard]] Event event() const {
+    return static_cast<Event>(static_cast<int>(op) - static_cast<int>(Op::kAdded));
+  }
+};
+
+// Finds the entities that match a tree of terms. It keeps no list of them, so a change to the world costs
+// nothing here unless the query is observed.
+//
+// A tracking query reports an entity once all its terms hold. Events wait across runs for the rest of the
+// tracking terms, but are dropped by a run at which the other terms rule the entity out. A destroyed entity
+// has no components and matches only through kRemoved.
+class Query {
+ public:
+  Query(std::uint32_t index, const Entities& entities, Vector<Term> terms);
+
+  [[nodiscard]] std::uint32_t index() const { return index_; }
+  [[nodiscard]] std::span<const Term> terms() const { return {terms_.data(), terms_.size()}; }
+  [[nodiscard]] bool tracks_removals() const { return tracks_removals_; }
+  // Whether every match has some particular component, so that a bare spawn cannot change the result.
+  [[nodiscard]] bool is_anchored() const { return is_anchored_; }
+
+  // Differs whenever the result of a query without tracking terms may differ.
+  [[nodiscard]] std::uint64_t version() const;
+
+  // Reads new events. Must come before run, matches or report_early on a tracking query.
+  [[nodiscard]] bool catch_up(Tick& clock);
+
+  // Writes the matches in ascending order and returns their number. `out` has room for every id in use.
+  // A query without tracking terms may stop once it has found `wanted`.
+  std::uint32_t run(Id* out, std::uint32_t wanted);
+
+  [[nodiscard]] bool matches(Id id) const { return any(select(id / kGroupIds, lane_of(id))); }
+
+  // Settles a destroyed entity whose id is about to be reused. Returns whether the next run would have had it.
+  bool report_early(Id id);
+
+  // Observation: the world touches an id when it may have entered or left, and later collects the changes.
+  [[nodiscard]] bool reserve_observed(std::uint32_t ids) { return touched_.reserve(ids) && inside_.reserve(ids); }
+  void start_observing();
+  void stop_observing();
+  void touch(Id id) { touched_.set(id); }
+  // Returns false if the event cannot matter to this query.
+  bool touch(const Component& component, Id id, Event event);
+  [[nodiscard]] std::uint32_t touched_count() const { return touched_.count(); }
+  // Writes the query's index and an id for each change, flagged if it entered. `barred` ids cannot enter.
+  std::uint32_t* write_transitions(const Bitset& barred, std::uint32_t* out);
+  [[nodiscard]] bool observation_is_exact(const Bitset& barred) const;
+
+  // Whether the world has this query on its list of touched queries.
+  bool is_queued = false;
+
+ private:
+  enum class Events : std::uint8_t { kAsRecorded, kAssumed };
+
+  template <typename Visit>
+  void for_each_child(std::uint32_t parent, const Visit& visit) const {
+    for (std::uint32_t child = parent + 1; child < terms_[parent].end; child = terms_[child].end) visit(child);
+  }
+
+  [[nodiscard]] Lanes select(std::uint32_t group, Lanes among) const;
+  [[nodiscard]] Lanes filter(std::uint32_t index, std::uint32_t group, Lanes among, Events events) const;
+  [[nodiscard]] Lanes filter_all(std::uint32_t parent, std::uint32_t group, Lanes among, Events events) const;
+  [[nodiscard]] bool has_pair(std::uint32_t index, Id source) const;
+  [[nodiscard]] bool target_lives(const Term& term) const;
+  [[nodiscard]] std::uint64_t possible_groups(std::uint32_t index, std::uint32_t block) const;
+  [[nodiscard]] std::uint32_t block_count() const { return (entities_->extent() + kBlockIds - 1) / kBlockIds; }
+  std::uint32_t run_from_target(const Term& pair, Id* out) const;
+  void settle_events(std::uint32_t group, Lanes reported);
+  void touch_through_pairs(std::uint32_t index, Id id);
+
+  std::uint32_t index_;
+  const Entities* entities_;
+  Vector<Term> terms_;
+  // A kPair that every match has: its target's sources are the only candidates.
+  const Term* required_pair_ = nullptr;
+  bool is_anchored_ = false;
+  bool is_tracking_ = false;
+  bool tracks_removals_ = false;
+  bool has_pair_filters_ = false;
+  // While observed: the ids to look at again, and those last announced as matching.
+  Bitset touched_;
+  Bitset inside_;
+};
+
+// Sorts ids that are often in order already.
+void sort_ids(std::span<Id> ids);
+
+}  // namespace parvi::ecs

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace parvi::ecs {
+
+// An entity's index into every store of its world.
+using Id = std::uint32_t;
+
+// A world's clock. It moves only when tracked events are filed, and is too wide to wrap.
+using Tick = std::uint64_t;
+
+inline constexpr Id kWorldEntity = 0;
+inline constexpr Id kNoId = ~Id{0};
+inline constexpr std::uint32_t kMaxEntities = 1U << 27U;
+
+// Marks an id in a list that the engine hands back. Its meaning is given where the list is made.
+inline constexpr std::uint32_t kIdFlag = 1U << 31U;
+
+enum class Event : std::uint8_t { kAdded, kRemoved, kChanged };
+inline constexpr std::array kEvents{Event::kAdded, Event::kRemoved, Event::kChanged};
+
+}  // namespace parvi::ecs

@@ -1,0 +1,131 @@
+// The part of World that makes entities and components and joins them.
+
+#include "ecs/world.hpp"
+
+#include <algorithm>
+
+namespace parvi::ecs {
+namespace {
+
+// Above this size growth slows down, to keep the unused share of a large world small.
+constexpr std::uint32_t kLargeWorld = 1U << 20U;
+
+}  // namespace
+
+Owned<World> World::create() {
+  Owned<World> world(heap_new<World>());
+  if (world == nullptr || !world->grow(1) || !world->create_component({}, {})) return nullptr;
+  world->reset();
+  return world;
+}
+
+void World::reset() {
+  removal_queries_.clear();
+  observed_.clear();
+  existence_observers_.clear();
+  touched_queries_.clear();
+  free_queries_.clear();
+  queries_.clear();
+
+  for (const auto& component : components_) {
+    component->members.clear_all();
+    component->is_hooked = false;
+    component->observers.clear();
+    component->columns.fill_with_defaults();
+    component->pairs.reset();
+    for (History& history : component->histories) history.reset();
+  }
+  entities_.reset();
+  leaving_.clear_all();
+  is_destroy_hooked_ = false;
+  std::ranges::fill(classes_at_death_, 0);
+  add(component(kExcluded), spawn());
+}
+
+std::uint32_t* World::scratch(std::size_t words) {
+  return words <= scratch_.size() || scratch_.resize(words) ? scratch_.data() : nullptr;
+}
+
+bool World::grow(std::uint64_t needed) {
+  if (needed > kMaxEntities) return false;
+  const std::uint64_t roomy = capacity_ + (capacity_ < kLargeWorld ? capacity_ : capacity_ / 4);
+  const std::uint64_t groups = (std::max(needed, roomy) + kGroupIds - 1) / kGroupIds;
+  const auto capacity = static_cast<std::uint32_t>(std::min<std::uint64_t>(groups * kGroupIds, kMaxEntities));
+
+  const auto reserve_observed = [capacity](Query* query) { return query->reserve_observed(capacity); };
+  // Entities come last: the wrapper reads the living set in place and looks for it anew only if it grew.
+  const bool reserved = scratch_.reserve_exactly(capacity) && scratch(capacity) != nullptr &&
+                        leaving_.reserve(capacity) && std::ranges::all_of(observed_, reserve_observed) &&
+                        (!tracks(Event::kRemoved) || classes_at_death_.resize(capacity)) &&
+                        entities_.reserve(capacity);
+  if (reserved) capacity_ = capacity;
+  return reserved;
+}
+
+Id World::spawn() {
+  const Id id = entities_.create();
+  if (tracks(Event::kRemoved)) cancel_removals(id, std::exchange(classes_at_death_[id], 0));
+  if (!existence_observers_.empty()) touch_existence_observers(id);
+  return id;
+}
+
+void World::spawn_many(std::uint32_t count) {
+  for (Id& id : listed(count)) id = spawn();
+}
+
+std::uint32_t World::list_entities() {
+  const Bitset& alive = entities_.alive();
+  Id* end = scratch_.data();
+  alive.for_each_group([&](std::uint32_t group) { end = write_ids(alive.group(group), group, end); });
+  return static_cast<std::uint32_t>(end - scratch_.data());
+}
+
+std::uint32_t World::find_dead(std::uint32_t count) const {
+  std::uint32_t position = 0;
+  while (position < count && entities_.alive().test(scratch_[position])) ++position;
+  return position;
+}
+
+Id World::highest_listed(std::uint32_t count) const {
+  Id highest = 0;
+  for (std::uint32_t i = 0; i < count; ++i) highest = std::max(highest, scratch_[i]);
+  return highest;
+}
+
+Count World::create_component(const ComponentOptions& options, std::span<const std::byte> default_rows) {
+  const std::uint32_t index = components_.size();
+  Owned<Component> component(heap_new<Component>(index, options));
+  if (component == nullptr) return std::nullopt;
+  while (!default_rows.empty()) {
+    const auto length = static_cast<std::size_t>(default_rows[0]);
+    if (!component->columns.add(default_rows.subspan(1, length))) return std::nullopt;
+    default_rows = default_rows.subspan(1 + length);
+  }
+  if (!reserve(*component, 0) || !components_.push(std::move(component))) return std::nullopt;
+  return index;
+}
+
+bool World::reserve(Component& component, Id id) {
+  if (id < component.limit) return true;
+  const std::uint32_t ids = std::max(std::bit_ceil(id + 1), kGroupIds);
+  for (const Event event : kEvents) {
+    if (tracks(event) && !component.history(event).reserve(ids)) return false;
+  }
+  if (!component.members.reserve(ids) || !component.columns.reserve(id)) return false;
+  component.limit = component.columns.empty() ? ids : std::min(ids, component.columns.capacity());
+  return true;
+}
+
+std::uint32_t World::add_many(Component& component, std::uint32_t count) {
+  std::uint32_t added = 0;
+  for (const Id id : listed(count)) {
+    if (add(component, id)) scratch_[added++] = id;
+  }
+  return added;
+}
+
+void World::remove_many(Component& component, std::uint32_t count) {
+  for (const Id id : listed(count)) remove(component, id);
+}
+
+}  // namespace parvi::ecs

@@ -1,0 +1,201 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "ecs/component.hpp"
+#include "ecs/entities.hpp"
+#include "ecs/query.hpp"
+
+namespace parvi::ecs {
+
+// A number of things, or nothing when memory ran out. The world is then as it was.
+using Count = std::optional<std::uint32_t>;
+
+// One world: its entities, components and queries.
+//
+// Changes come in two steps. A `reserve` may fail and changes nothing that can be seen; the change itself
+// cannot fail. Callers pass living ids and reserve first, which only assertions check.
+//
+// Lists of ids go in and come out through the scratch, so a result is valid until the next call.
+class World {
+ public:
+  // The component that hides an entity from queries. The world's own entity has it.
+  static constexpr std::uint32_t kExcluded = 0;
+  // Words in the scratch for each term of create_query, and for each part of plan_destroy.
+  static constexpr std::uint32_t kTermWords = 5;
+  static constexpr std::uint32_t kPartWords = 4;
+
+  // Returns null when memory runs out.
+  [[nodiscard]] static Owned<World> create();
+
+  // Destroys every entity and query without notice and restarts ids. Components and columns stay.
+  void reset();
+
+  // The scratch, with at least `words` words. It always has one for each id. Null when memory runs out.
+  [[nodiscard]] std::uint32_t* scratch(std::size_t words = 0);
+
+  // Names the first broken invariant, or returns null.
+  [[nodiscard]] const char* validate() const;
+
+  // Entities.
+
+  [[nodiscard]] const Entities& entities() const { return entities_; }
+  // Makes room for `count` spawns and returns the highest id among them.
+  [[nodiscard]] std::optional<Id> reserve_entities(std::uint32_t count) {
+    const std::uint64_t highest = entities_.highest_of_next(count);
+    if (highest >= capacity_ && !grow(highest + 1)) return std::nullopt;
+    return static_cast<Id>(highest);
+  }
+  Id spawn();
+  // Lists the new ids.
+  void spawn_many(std::uint32_t count);
+  // Lists every living id.
+  std::uint32_t list_entities();
+  // The position of the first listed id that is not alive, or `count`.
+  [[nodiscard]] std::uint32_t find_dead(std::uint32_t count) const;
+  [[nodiscard]] Id highest_listed(std::uint32_t count) const;
+  void flush_removed() { entities_.flush(); }
+
+  // Destruction, which never allocates.
+
+  // Destroys the listed entities and their cascades, and lists them. An entity that listeners must hear of
+  // first is left whole and listed with kIdFlag; the caller takes it through the three steps below. The
+  // world's own entity loses its components and lives on.
+  std::uint32_t destroy(std::uint32_t count, Reuse reuse);
+  void begin_destroy(Id id) { leaving_.set(id); }
+  // Lists what listeners must hear of, kPartWords each: component, source, target (kNoId unless it is a
+  // pair), and the entity that this pair takes along (or kNoId). The caller removes these itself.
+  [[nodiscard]] Count plan_destroy(Id id);
+  std::uint32_t finish_destroy(Id id, Reuse reuse);
+  [[nodiscard]] bool is_leaving(Id id) const { return leaving_.test(id); }
+  // Whether listeners must hear of every entity before it is destroyed.
+  void set_destroy_hooked(bool is_hooked) { is_destroy_hooked_ = is_hooked; }
+
+  // Components.
+
+  // `default_rows` has a row for each column: its length in one byte, then its bytes.
+  [[nodiscard]] Count create_component(const ComponentOptions& options, std::span<const std::byte> default_rows);
+  [[nodiscard]] Component& component(std::uint32_t index) { return *components_[index]; }
+  // Lets `id` be added. Members and columns may move, and members also when this fails.
+  [[nodiscard]] bool reserve(Component& component, Id id);
+
+  bool add(Component& component, Id id) {
+    assert(entities_.alive().test(id) && id < component.limit);
+    if (component.members.test(id)) return false;
+    component.members.set(id);
+    entities_.note_component(id, component.index);
+    publish(component, id, Event::kAdded);
+    return true;
+  }
+
+  // Not for relations: see remove_pair.
+  bool remove(Component& component, Id id) {
+    if (!component.members.test(id)) return false;
+    component.members.clear(id);
+    publish(component, id, Event::kRemoved);
+    return true;
+  }
+
+  void mark_changed(Component& component, Id id) {
+    if (component.members.test(id)) record(component, id, Event::kChanged);
+  }
+
+  // These take listed ids. add_many leaves listed only those that lacked the component.
+  std::uint32_t add_many(Component& component, std::uint32_t count);
+  void remove_many(Component& component, std::uint32_t count);
+
+  // Relations. Reserve the source in the component, and the pair in its Pairs.
+
+  // Returns kNoPair if the pair exists. In an exclusive relation it replaces the source's other pair.
+  PairSlot add_pair(Component& relation, Id source, Id target);
+  void remove_pair(Component& relation, PairSlot slot);
+  // Leaves listed only the sources that lacked the pair.
+  std::uint32_t add_pair_to_many(Component& relation, std::uint32_t count, Id target);
+  // With kNoId as the target, removes every pair of each listed source.
+  void remove_pair_from_many(Component& relation, std::uint32_t count, Id target);
+  std::uint32_t list_targets(const Component& relation, Id source);
+  // In ascending order, with or without the entities that are hidden from queries.
+  std::uint32_t list_sources(const Component& relation, Id target, bool with_excluded);
+
+  // Tracking.
+
+  // Records `event` on every component from now on, and returns the tick that a new tracker starts from.
+  [[nodiscard]] std::optional<Tick> start_tracking(Event event);
+  // Before `count` spawns: lists a query and an id for each destroyed entity that is about to lose its id
+  // and that the query has yet to report. The query will not report it, so the caller must.
+  [[nodiscard]] Count report_before_reuse(std::uint32_t count);
+
+  // Queries.
+
+  // Takes `count` terms, kTermWords each: op, end, component, and two words that hold a pair's target or the
+  // low and high half of a tracker's first tick. Returns the query's index.
+  [[nodiscard]] Count create_query(std::uint32_t count);
+  void destroy_query(std::uint32_t index);
+  [[nodiscard]] Query& query(std::uint32_t index) { return *queries_[index]; }
+  [[nodiscard]] Count run(Query& query, std::uint32_t wanted);
+  [[nodiscard]] bool observe(Query& query);
+  void unobserve(Query& query);
+  // Lists two words for each entity that has entered or left an observed query: see Query.
+  [[nodiscard]] Count list_transitions();
+
+ private:
+  [[nodiscard]] bool grow(std::uint64_t needed);
+  [[nodiscard]] std::span<Id> listed(std::uint32_t count) { return {scratch_.data(), count}; }
+  [[nodiscard]] bool tracks(Event event) const { return (tracked_events_ & event_bit(event)) != 0; }
+  [[nodiscard]] static std::uint32_t event_bit(Event event) { return 1U << static_cast<std::uint32_t>(event); }
+
+  void publish(Component& component, Id id, Event event) {
+    ++component.version;
+    if ((tracked_events_ | component.observers.size()) != 0) record(component, id, event);
+  }
+  void record(Component& component, Id id, Event event);
+  void touch_observers(const Component& component, Id id, Event event);
+  void touch_existence_observers(Id id);
+  void enqueue(Query& query);
+
+  // Visits every component in the given classes.
+  template <typename Visit>
+  void for_each_in_classes(std::uint32_t classes, const Visit& visit) const {
+    for_each_bit(classes, 0, [&](std::uint32_t first) {
+      for (std::uint32_t index = first; index < components_.size(); index += kComponentClasses) {
+        visit(*components_[index]);
+      }
+    });
+  }
+
+  void cancel_removals(Id id, std::uint32_t classes);
+  void doom(Id id, std::uint32_t& doomed);
+  std::uint32_t destroy_doomed(std::uint32_t first, std::uint32_t doomed, Reuse reuse);
+  [[nodiscard]] bool needs_notice(Id id) const;
+  void dismantle(Id id, std::uint32_t& doomed, Reuse reuse);
+  [[nodiscard]] const char* validate(const Component& component) const;
+
+  Entities entities_;
+  // Ids below this have room in everything that is sized by the world.
+  std::uint32_t capacity_ = 0;
+  Vector<std::uint32_t> scratch_;
+  Vector<Owned<Component>> components_;
+
+  // Entities on their way out, which nothing may destroy a second time.
+  Bitset leaving_;
+  bool is_destroy_hooked_ = false;
+
+  std::uint32_t tracked_events_ = 0;
+  Tick clock_ = 0;
+  // A destroyed entity's removals stand until its id is reused. These are the classes to look in then.
+  Vector<std::uint32_t> classes_at_death_;
+
+  // A destroyed query leaves a null, whose index is reused.
+  Vector<Owned<Query>> queries_;
+  Vector<std::uint32_t> free_queries_;
+  Vector<Query*> removal_queries_;
+  Vector<Query*> observed_;
+  // The observed queries that are not anchored.
+  Vector<Query*> existence_observers_;
+  // Has room for every observed query.
+  Vector<Query*> touched_queries_;
+};
+
+}  // namespace parvi::ecs

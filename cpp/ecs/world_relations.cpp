@@ -1,0 +1,67 @@
+// The part of World that adds and removes pairs.
+
+#include "ecs/world.hpp"
+
+namespace parvi::ecs {
+
+PairSlot World::add_pair(Component& relation, Id source, Id target) {
+  assert(entities_.alive().test(target));
+  Pairs& pairs = relation.pairs;
+  if (pairs.find(source, target) != kNoPair) return kNoPair;
+  const PairSlot other = pairs.first_from(source);
+  if (relation.options.is_exclusive && other != kNoPair) pairs.erase(other);
+
+  const PairSlot slot = pairs.insert(source, target);
+  entities_.note_component(target, relation.index);
+  if (!add(relation, source)) {
+    ++relation.version;
+    touch_observers(relation, source, Event::kAdded);
+  }
+  return slot;
+}
+
+void World::remove_pair(Component& relation, PairSlot slot) {
+  const Id source = relation.pairs.source(slot);
+  relation.pairs.erase(slot);
+  if (relation.pairs.first_from(source) == kNoPair) {
+    remove(relation, source);
+  } else {
+    ++relation.version;
+    touch_observers(relation, source, Event::kRemoved);
+  }
+}
+
+std::uint32_t World::add_pair_to_many(Component& relation, std::uint32_t count, Id target) {
+  std::uint32_t added = 0;
+  for (const Id source : listed(count)) {
+    if (add_pair(relation, source, target) != kNoPair) scratch_[added++] = source;
+  }
+  return added;
+}
+
+void World::remove_pair_from_many(Component& relation, std::uint32_t count, Id target) {
+  const Pairs& pairs = relation.pairs;
+  for (const Id source : listed(count)) {
+    while (const PairSlot slot = target == kNoId ? pairs.first_from(source) : pairs.find(source, target)) {
+      remove_pair(relation, slot);
+    }
+  }
+}
+
+std::uint32_t World::list_targets(const Component& relation, Id source) {
+  std::uint32_t count = 0;
+  relation.pairs.for_each_target(source, [&](Id target) { scratch_[count++] = target; });
+  return count;
+}
+
+std::uint32_t World::list_sources(const Component& relation, Id target, bool with_excluded) {
+  const Bitset& excluded = component(kExcluded).members;
+  std::uint32_t count = 0;
+  relation.pairs.for_each_source(target, [&](Id source) {
+    if (with_excluded || !excluded.test(source)) scratch_[count++] = source;
+  });
+  sort_ids(listed(count));
+  return count;
+}
+
+}  // namespace parvi::ecs
