@@ -1,1 +1,63 @@
+export { createActions, type ActionRecord, type Actions, type ActionsInitializer } from './actions.js';
+export { unpackEntity } from './entity/handle.js';
+export type { Entity } from './entity/types.js';
+export { cacheQuery, createQuery } from './query/create-query.js';
+export { Not, Or } from './query/modifiers.js';
+export { query } from './query/run.js';
+export { createAdded, createChanged, createRemoved } from './query/tracking.js';
+export type {
+  EventType,
+  InstancesFromParameters,
+  IsNotModifier,
+  Modifier,
+  Query,
+  QueryHash,
+  QueryInstance,
+  QueryModifier,
+  QueryParameter,
+  QueryResult,
+  QueryResultOptions,
+  QuerySubscriber,
+  QueryUnsubscriber,
+  StoresFromParameters,
+} from './query/types.js';
+export { relation } from './relation/relation.js';
+export type {
+  Relation,
+  RelationInputTarget,
+  RelationPair,
+  RelationSchema,
+  RelationTarget,
+} from './relation/types.js';
 export { runtimeInfo, type RuntimeInfo } from './runtime-info.js';
+export { shallowEqual } from './shallow-equal.js';
+export { $modifier, $queryRef, $relation, $relationPair } from './symbols.js';
+export { IsExcluded, trait } from './trait/trait.js';
+export { isTypedField, isTypedSchema, types, type TypedField } from './trait/typed-fields.js';
+export type {
+  AoSFactory,
+  BufferTraitOptions,
+  ConfigurableTrait,
+  ConsistentSchema,
+  ExtractIsTag,
+  ExtractSchema,
+  ExtractStore,
+  IsTag,
+  Norm,
+  Schema,
+  SetTraitCallback,
+  Store,
+  StoreType,
+  TagTrait,
+  Trait,
+  TraitInstance,
+  TraitInstance as TraitData,
+  TraitRecord,
+  TraitTuple,
+  TraitType,
+  TraitValue,
+} from './trait/types.js';
+export { getStore } from './world/read.js';
+export type { World, WorldOptions } from './world/types.js';
+export { universe } from './world/universe.js';
+export { createWorld } from './world/world.js';

@@ -23,6 +23,8 @@ using std::uint32_t;
 
 PARVI_CALL Address world_scratch(World* world, uint32_t words) { return address_of(world->scratch(words)); }
 
+PARVI_CALL uint32_t world_scratch_size(World* world) { return world->scratch_size(); }
+
 PARVI_CALL int world_reserve_entities(World* world, uint32_t count) {
   return or_failure(world->reserve_entities(count));
 }
@@ -44,12 +46,12 @@ PARVI_CALL uint32_t world_destroy(World* world, uint32_t count, Reuse reuse) {
   return world->destroy(count, reuse);
 }
 
-// Returns 0 if just this entity died, which saves the caller from reading the list.
-PARVI_CALL uint32_t world_destroy_one(World* world, Id id, Reuse reuse) {
+// Returns -1 if just this entity died, which saves the caller from reading the list.
+PARVI_CALL int world_destroy_one(World* world, Id id, Reuse reuse) {
   uint32_t* listed = world->scratch();
   listed[0] = id;
   const uint32_t count = world->destroy(1, reuse);
-  return count == 1 && listed[0] == id ? 0 : count;
+  return count == 1 && listed[0] == id ? -1 : static_cast<int>(count);
 }
 
 PARVI_CALL void world_begin_destroy(World* world, Id id) { world->begin_destroy(id); }
@@ -129,7 +131,9 @@ PARVI_CALL int world_report_before_reuse(World* world, uint32_t count) {
   return or_failure(world->report_before_reuse(count));
 }
 
-PARVI_CALL int world_create_query(World* world, uint32_t terms) { return or_failure(world->create_query(terms)); }
+PARVI_CALL int world_create_query(World* world, uint32_t terms) {
+  return or_failure(world->create_query(terms));
+}
 
 PARVI_CALL void world_destroy_query(World* world, uint32_t query) { world->destroy_query(query); }
 

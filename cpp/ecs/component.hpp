@@ -29,7 +29,9 @@ struct Component {
       : index(own_index), options(own_options), columns(own_options.capacity) {}
 
   [[nodiscard]] History& history(Event event) { return histories[static_cast<std::size_t>(event)]; }
-  [[nodiscard]] const History& history(Event event) const { return histories[static_cast<std::size_t>(event)]; }
+  [[nodiscard]] const History& history(Event event) const {
+    return histories[static_cast<std::size_t>(event)];
+  }
 
   // For a relation, the entities with at least one target.
   Bitset members;

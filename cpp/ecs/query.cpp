@@ -108,7 +108,8 @@ Lanes Query::select(std::uint32_t group, Lanes among) const {
 }
 
 Lanes Query::filter_all(std::uint32_t parent, std::uint32_t group, Lanes among, Events events) const {
-  for (std::uint32_t child = parent + 1; child < terms_[parent].end && any(among); child = terms_[child].end) {
+  for (std::uint32_t child = parent + 1; child < terms_[parent].end && any(among);
+       child = terms_[child].end) {
     among = filter(child, group, among, events);
   }
   return among;
@@ -122,7 +123,8 @@ Lanes Query::filter(std::uint32_t index, std::uint32_t group, Lanes among, Event
       return filter_all(index, group, among, events);
     case Op::kAny:
     case Op::kNone:
-      for_each_child(index, [&](std::uint32_t child) { found |= filter(child, group, among & ~found, events); });
+      for_each_child(index,
+                     [&](std::uint32_t child) { found |= filter(child, group, among & ~found, events); });
       return term.op == Op::kAny ? found : among & ~found;
     case Op::kHas:
       return among & term.component->members.group(group);

@@ -73,11 +73,14 @@ class Query {
 
   [[nodiscard]] bool matches(Id id) const { return any(select(id / kGroupIds, lane_of(id))); }
 
-  // Settles a destroyed entity whose id is about to be reused. Returns whether the next run would have had it.
+  // Settles a destroyed entity whose id is about to be reused. Returns whether the next run would have had
+  // it.
   bool report_early(Id id);
 
   // Observation: the world touches an id when it may have entered or left, and later collects the changes.
-  [[nodiscard]] bool reserve_observed(std::uint32_t ids) { return touched_.reserve(ids) && inside_.reserve(ids); }
+  [[nodiscard]] bool reserve_observed(std::uint32_t ids) {
+    return touched_.reserve(ids) && inside_.reserve(ids);
+  }
   void start_observing();
   void stop_observing();
   void touch(Id id) { touched_.set(id); }
@@ -96,7 +99,8 @@ class Query {
 
   template <typename Visit>
   void for_each_child(std::uint32_t parent, const Visit& visit) const {
-    for (std::uint32_t child = parent + 1; child < terms_[parent].end; child = terms_[child].end) visit(child);
+    for (std::uint32_t child = parent + 1; child < terms_[parent].end; child = terms_[child].end)
+      visit(child);
   }
 
   [[nodiscard]] Lanes select(std::uint32_t group, Lanes among) const;
@@ -105,7 +109,9 @@ class Query {
   [[nodiscard]] bool has_pair(std::uint32_t index, Id source) const;
   [[nodiscard]] bool target_lives(const Term& term) const;
   [[nodiscard]] std::uint64_t possible_groups(std::uint32_t index, std::uint32_t block) const;
-  [[nodiscard]] std::uint32_t block_count() const { return (entities_->extent() + kBlockIds - 1) / kBlockIds; }
+  [[nodiscard]] std::uint32_t block_count() const {
+    return (entities_->extent() + kBlockIds - 1) / kBlockIds;
+  }
   std::uint32_t run_from_target(const Term& pair, Id* out) const;
   void settle_events(std::uint32_t group, Lanes reported);
   void touch_through_pairs(std::uint32_t index, Id id);

@@ -19,7 +19,9 @@ void Query::stop_observing() {
 
 bool Query::touch(const Component& component, Id id, Event event) {
   if (event == Event::kChanged) {
-    const auto follows = [&](const Term& term) { return term.op == Op::kChanged && term.component == &component; };
+    const auto follows = [&](const Term& term) {
+      return term.op == Op::kChanged && term.component == &component;
+    };
     if (std::ranges::none_of(terms_, follows)) return false;
     // Each change is announced, also to an observer that never runs the query.
     inside_.clear(id);

@@ -35,6 +35,7 @@ class World {
 
   // The scratch, with at least `words` words. It always has one for each id. Null when memory runs out.
   [[nodiscard]] std::uint32_t* scratch(std::size_t words = 0);
+  [[nodiscard]] std::uint32_t scratch_size() const { return scratch_.size(); }
 
   // Names the first broken invariant, or returns null.
   [[nodiscard]] const char* validate() const;
@@ -76,7 +77,8 @@ class World {
   // Components.
 
   // `default_rows` has a row for each column: its length in one byte, then its bytes.
-  [[nodiscard]] Count create_component(const ComponentOptions& options, std::span<const std::byte> default_rows);
+  [[nodiscard]] Count create_component(const ComponentOptions& options,
+                                       std::span<const std::byte> default_rows);
   [[nodiscard]] Component& component(std::uint32_t index) { return *components_[index]; }
   // Lets `id` be added. Members and columns may move, and members also when this fails.
   [[nodiscard]] bool reserve(Component& component, Id id);
@@ -144,7 +146,9 @@ class World {
   [[nodiscard]] bool grow(std::uint64_t needed);
   [[nodiscard]] std::span<Id> listed(std::uint32_t count) { return {scratch_.data(), count}; }
   [[nodiscard]] bool tracks(Event event) const { return (tracked_events_ & event_bit(event)) != 0; }
-  [[nodiscard]] static std::uint32_t event_bit(Event event) { return 1U << static_cast<std::uint32_t>(event); }
+  [[nodiscard]] static std::uint32_t event_bit(Event event) {
+    return 1U << static_cast<std::uint32_t>(event);
+  }
 
   void publish(Component& component, Id id, Event event) {
     ++component.version;

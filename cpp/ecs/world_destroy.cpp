@@ -55,7 +55,8 @@ void World::doom(Id id, std::uint32_t& doomed) {
 bool World::needs_notice(Id id) const {
   bool needed = is_destroy_hooked_;
   for_each_in_classes(entities_.classes(id), [&](const Component& component) {
-    needed |= is_watched(component) && (component.members.test(id) || component.pairs.first_to(id) != kNoPair);
+    needed |=
+        is_watched(component) && (component.members.test(id) || component.pairs.first_to(id) != kNoPair);
   });
   return needed;
 }
@@ -99,7 +100,8 @@ Count World::plan_destroy(Id id) {
   for_each_in_classes(entities_.classes(id), [&](const Component& component) {
     if (!is_watched(component)) return;
     const bool cascades = component.options.cascade == Cascade::kSources;
-    component.pairs.for_each_source(id, [&](Id source) { list(component, source, id, cascades ? source : kNoId); });
+    component.pairs.for_each_source(
+        id, [&](Id source) { list(component, source, id, cascades ? source : kNoId); });
   });
   for_each_in_classes(entities_.classes(id), [&](const Component& component) {
     if (!is_watched(component) || !component.members.test(id) || is_permanent(component, id)) return;

@@ -1,0 +1,325 @@
+import type { MainModule, World as BoundWorld } from '../../wasm-build/generated/engine.js';
+import { outOfMemory } from '../errors.js';
+import { engine, viewAt, type ViewConstructor } from './module.js';
+
+// These mirror cpp/ecs.
+export const MAX_ENTITIES = 2 ** 27;
+export const WORLD_ENTITY = 0;
+export const EXCLUDED_COMPONENT = 0;
+export const NO_ID = -1;
+export const NO_PAIR = 0;
+export const ALONE = -1;
+export const ID_MASK = 0x7fffffff;
+export const TERM_WORDS = 5;
+export const PART_WORDS = 4;
+export const Reuse = { atOnce: 0, afterFlush: 1 } as const;
+export type Reuse = (typeof Reuse)[keyof typeof Reuse];
+export const Cascade = { none: 0, sources: 1, targets: 2 } as const;
+export type Cascade = (typeof Cascade)[keyof typeof Cascade];
+export const Event = { add: 0, remove: 1, change: 2 } as const;
+export type Event = (typeof Event)[keyof typeof Event];
+/** The op of a tracking term is `tracking` plus its event. */
+export const Op = { all: 0, any: 1, none: 2, has: 3, pair: 4, pairWhere: 5, tracking: 6 } as const;
+
+/** What the engine needs to know about a component. */
+export interface ComponentSpec {
+  readonly capacity: number;
+  /** The bytes of one default row for each column. */
+  readonly defaultRows: readonly Uint8Array[];
+  readonly isRelation: boolean;
+  readonly isExclusive: boolean;
+  readonly cascade: Cascade;
+}
+
+type Calls = { [Name in keyof MainModule as Name extends `_${infer C}` ? C : never]: MainModule[Name] };
+
+// Filled once and never changed, so the JIT treats each call's target as a constant.
+const calls = {} as Calls;
+
+/** A bitset with no members. */
+export const NO_BITS: Int32Array = new Int32Array(0);
+
+/** Reads one bit of a bitset in engine memory. */
+export function hasBit(bits: Int32Array, id: number): boolean {
+  const word = id >>> 5;
+  return word < bits.length && (bits[word] & (1 << id)) !== 0;
+}
+
+/**
+ * One world in the engine. cpp/ecs/world.hpp has the contracts: callers pass living ids and reserve first.
+ * A method that returns a number of things has listed them in `list`, until the next call.
+ */
+export class EngineWorld {
+  readonly #world: BoundWorld;
+  readonly #address: number;
+  #list: Int32Array = NO_BITS;
+  #listAddress = 0;
+  /** The living ids, read in place. */
+  alive: Int32Array = NO_BITS;
+
+  constructor() {
+    const { module, exports } = engine();
+    if (!('world_add' in calls)) {
+      const named = Object.entries(exports).filter(([name]) => name.startsWith('world_'));
+      for (const [name, value] of named) Object.defineProperty(calls, name, { value });
+    }
+    const world = module.World.create();
+    if (world === null) throw outOfMemory('creating a world');
+    this.#world = world;
+    this.#address = world.address();
+    this.#findAlive();
+  }
+
+  /** Returns the world's memory. Nothing may be called afterwards. */
+  free(): void {
+    this.alive = NO_BITS;
+    this.#world.delete();
+  }
+
+  reset(): void {
+    this.#world.reset();
+  }
+
+  /** Names the first broken invariant, or returns the empty string. */
+  validate(): string {
+    return this.#world.validate();
+  }
+
+  /** The list that ids travel through, with room for at least `words`. A flagged id is negative. */
+  list(words = 0): Int32Array {
+    const address = calls.world_scratch(this.#address, words);
+    if (address === 0) throw outOfMemory(`passing ${words} ids to the engine`);
+    if (address !== this.#listAddress || words > this.#list.length) {
+      this.#listAddress = address;
+      this.#list = viewAt(Int32Array, address, Math.max(words, calls.world_scratch_size(this.#address)));
+    }
+    return this.#list;
+  }
+
+  setList(ids: ArrayLike<number>): void {
+    this.list(ids.length).set(ids);
+  }
+
+  /** A copy of the first `count` listed ids that JavaScript owns. */
+  copyList(count: number): Uint32Array<ArrayBuffer> {
+    const ids = new Uint32Array(count);
+    const list = this.list(count);
+    if (count > 64) ids.set(list.subarray(0, count));
+    else for (let i = 0; i < count; i++) ids[i] = list[i];
+    return ids;
+  }
+
+  /** Makes room for `count` spawns and returns the highest id among them. */
+  reserveEntities(count: number): number {
+    const highest = calls.world_reserve_entities(this.#address, count);
+    if (highest < 0) throw outOfMemory(count === 1 ? 'spawning an entity' : `spawning ${count} entities`);
+    if (highest >>> 5 >= this.alive.length) this.#findAlive();
+    return highest;
+  }
+
+  #findAlive(): void {
+    this.alive = viewAt(Int32Array, this.#world.alive(), this.#world.aliveCapacity() / 32);
+  }
+
+  /** Returns the new entity's generation. */
+  spawn(): number {
+    return calls.world_spawn(this.#address) >>> 0;
+  }
+
+  spawnMany(count: number): void {
+    calls.world_spawn_many(this.#address, count);
+  }
+
+  generation(id: number): number {
+    return calls.world_generation(this.#address, id) >>> 0;
+  }
+
+  listEntities(): number {
+    return calls.world_list_entities(this.#address);
+  }
+
+  findDead(count: number): number {
+    return calls.world_find_dead(this.#address, count);
+  }
+
+  highestListed(count: number): number {
+    return calls.world_highest_listed(this.#address, count);
+  }
+
+  flushRemoved(): void {
+    this.#world.flushRemoved();
+  }
+
+  destroy(count: number, reuse: Reuse): number {
+    return calls.world_destroy(this.#address, count, reuse);
+  }
+
+  /** Returns ALONE if this entity alone died. */
+  destroyOne(id: number, reuse: Reuse): number {
+    return calls.world_destroy_one(this.#address, id, reuse);
+  }
+
+  beginDestroy(id: number): void {
+    calls.world_begin_destroy(this.#address, id);
+  }
+
+  isLeaving(id: number): boolean {
+    return calls.world_is_leaving(this.#address, id) !== 0;
+  }
+
+  planDestroy(id: number): number {
+    return checked(calls.world_plan_destroy(this.#address, id), 'destroying an entity');
+  }
+
+  finishDestroy(id: number, reuse: Reuse): number {
+    return calls.world_finish_destroy(this.#address, id, reuse);
+  }
+
+  setDestroyHooked(isHooked: boolean): void {
+    this.#world.setDestroyHooked(isHooked);
+  }
+
+  /** Returns the component's index, or a negative number when memory runs out. */
+  createComponent(spec: ComponentSpec): number {
+    const rows = spec.defaultRows.flatMap((row) => [row.length, ...row]);
+    const list = this.list(Math.ceil(rows.length / 4));
+    new Uint8Array(list.buffer, list.byteOffset, rows.length).set(rows);
+    const { capacity, isRelation, isExclusive, cascade } = spec;
+    return this.#world.createComponent(capacity, isRelation, isExclusive, cascade, rows.length);
+  }
+
+  /** Lets `id` be added. Views of the component must be fetched again, also if this returns false. */
+  reserve(component: number, id: number): boolean {
+    return this.#world.reserve(component, id);
+  }
+
+  limit(component: number): number {
+    return this.#world.limit(component);
+  }
+
+  members(component: number): Int32Array {
+    return viewAt(Int32Array, this.#world.members(component), this.#world.membersCapacity(component) / 32);
+  }
+
+  columnCapacity(component: number): number {
+    return this.#world.columnCapacity(component);
+  }
+
+  column<View>(component: number, field: number, Kind: ViewConstructor<View>): View {
+    return viewAt(Kind, this.#world.column(component, field), this.columnCapacity(component));
+  }
+
+  setHooked(component: number, isHooked: boolean): void {
+    this.#world.setHooked(component, isHooked);
+  }
+
+  add(component: number, id: number): boolean {
+    return calls.world_add(this.#address, component, id) !== 0;
+  }
+
+  remove(component: number, id: number): void {
+    calls.world_remove(this.#address, component, id);
+  }
+
+  markChanged(component: number, id: number): void {
+    calls.world_mark_changed(this.#address, component, id);
+  }
+
+  addMany(component: number, count: number): number {
+    return calls.world_add_many(this.#address, component, count);
+  }
+
+  removeMany(component: number, count: number): void {
+    calls.world_remove_many(this.#address, component, count);
+  }
+
+  /** Copies the row of the first listed id to the others. */
+  spreadRow(component: number, count: number): void {
+    calls.world_spread_row(this.#address, component, count);
+  }
+
+  reservePairs(relation: number, count: number, highest: number): void {
+    const fits = calls.world_reserve_pairs(this.#address, relation, Math.min(count, MAX_ENTITIES), highest);
+    if (fits === 0) throw outOfMemory('adding a relation');
+  }
+
+  findPair(relation: number, source: number, target: number): number {
+    return calls.world_find_pair(this.#address, relation, source, target);
+  }
+
+  addPair(relation: number, source: number, target: number): number {
+    return calls.world_add_pair(this.#address, relation, source, target);
+  }
+
+  removePair(relation: number, source: number, target: number): void {
+    calls.world_remove_pair(this.#address, relation, source, target);
+  }
+
+  addPairToMany(relation: number, count: number, target: number): number {
+    return calls.world_add_pair_to_many(this.#address, relation, count, target);
+  }
+
+  removePairFromMany(relation: number, count: number, target: number): void {
+    calls.world_remove_pair_from_many(this.#address, relation, count, target);
+  }
+
+  firstTarget(relation: number, source: number): number {
+    return calls.world_first_target(this.#address, relation, source);
+  }
+
+  listTargets(relation: number, source: number): number {
+    return calls.world_list_targets(this.#address, relation, source);
+  }
+
+  listSources(relation: number, target: number, withExcluded: boolean): number {
+    return calls.world_list_sources(this.#address, relation, target, withExcluded ? 1 : 0);
+  }
+
+  /** Returns the tick that a new tracker starts from. */
+  startTracking(event: Event): number {
+    return checked(this.#world.startTracking(event), 'starting to track changes');
+  }
+
+  reportBeforeReuse(count: number): number {
+    return checked(calls.world_report_before_reuse(this.#address, count), 'spawning an entity');
+  }
+
+  createQuery(words: readonly number[]): number {
+    this.setList(words);
+    return checked(calls.world_create_query(this.#address, words.length / TERM_WORDS), 'creating a query');
+  }
+
+  destroyQuery(query: number): void {
+    calls.world_destroy_query(this.#address, query);
+  }
+
+  queryVersion(query: number): number {
+    return calls.world_query_version(this.#address, query);
+  }
+
+  runQuery(query: number, wanted: number): number {
+    return checked(calls.world_run_query(this.#address, query, wanted), 'running a query');
+  }
+
+  matches(query: number, id: number): boolean {
+    return calls.world_matches(this.#address, query, id) !== 0;
+  }
+
+  observe(query: number): void {
+    if (!this.#world.observe(query)) throw outOfMemory('observing a query');
+  }
+
+  unobserve(query: number): void {
+    this.#world.unobserve(query);
+  }
+
+  /** Returns a negative number when memory runs out; the transitions then wait for the next call. */
+  listTransitions(): number {
+    return calls.world_list_transitions(this.#address);
+  }
+}
+
+function checked(result: number, action: string): number {
+  if (result < 0) throw outOfMemory(action);
+  return result;
+}

@@ -1,0 +1,160 @@
+import { Reuse } from '../engine/world.js';
+import { describe, failure } from '../errors.js';
+import { $alive, $die, $extras, $world } from '../symbols.js';
+import { definitionOf } from '../trait/definition.js';
+import { addTo } from '../world/add.js';
+import { flagChanged, setOn } from '../world/change.js';
+import { destroyOne } from '../world/destroy.js';
+import { firstTargetOf, getFromPair, hasPair, targetsOf } from '../world/read.js';
+import { removeFrom } from '../world/remove.js';
+import type { WorldState } from '../world/state.js';
+import type { Store } from '../world/store.js';
+import { isHandle } from './is-handle.js';
+import type { Entity } from './types.js';
+
+const COERCIONS_BEFORE_WARNING = 100_000;
+
+/** What few entities need, kept apart so that a handle stays small. */
+export interface Extras {
+  /** Run once, when the entity dies. They run no user code. */
+  cleanups?: Set<() => void>;
+  /** A destroyed entity's last records, for `Removed` to hand out after the id has been reused. */
+  remains?: Map<Store, unknown>;
+  key?: number;
+}
+
+let coercions = 0;
+// Above every id, so that a key used as an index finds nothing.
+let nextKey = 2 ** 32;
+
+/** The object behind {@link Entity}, which documents the methods. */
+export class Handle {
+  // Enumerable, so that logs and `toEqual` tell entities apart.
+  declare readonly entityId: number;
+  declare readonly entityGeneration: number;
+  declare readonly worldId: number;
+  readonly #world: WorldState;
+  #isAlive = true;
+  #extras: Extras | undefined;
+
+  constructor(world: WorldState, id: number, generation: number) {
+    this.#world = world;
+    this.entityId = id;
+    this.entityGeneration = generation;
+    this.worldId = world.id;
+  }
+
+  add(...traits: unknown[]): void {
+    addTo(this.#world, this, traits);
+  }
+
+  remove(...traits: unknown[]): void {
+    removeFrom(this.#world, this, traits);
+  }
+
+  has(trait: unknown): boolean {
+    const definition = definitionOf(trait);
+    if (definition === undefined) return hasPair(this.#world, this, trait);
+    const store = this.#world.stores[definition.index];
+    return store !== undefined && store.has(this.entityId) && this.#isAlive;
+  }
+
+  get(trait: unknown): unknown {
+    const definition = definitionOf(trait);
+    if (definition === undefined || definition.isRelation) return getFromPair(this.#world, this, trait);
+    const store = this.#world.stores[definition.index];
+    const id = this.entityId;
+    return store !== undefined && store.has(id) && this.#isAlive ? store.read(id) : undefined;
+  }
+
+  set(trait: unknown, value: unknown, reportsChange = true): void {
+    setOn(this.#world, this, trait, value, reportsChange);
+  }
+
+  changed(trait?: unknown): void {
+    flagChanged(this.#world, this, trait);
+  }
+
+  destroy(): void {
+    destroyOne(this.#world, this, Reuse.atOnce);
+  }
+
+  targetFor(relation: unknown): Handle | undefined {
+    return firstTargetOf(this.#world, this, relation);
+  }
+
+  targetsFor(relation: unknown): Handle[] {
+    return targetsOf(this.#world, this, relation);
+  }
+
+  id(): number {
+    return this.entityId;
+  }
+
+  generation(): number {
+    return this.entityGeneration;
+  }
+
+  isAlive(): boolean {
+    return this.#isAlive;
+  }
+
+  toJSON(): { worldId: number; generation: number; entityId: number } {
+    return { worldId: this.worldId, generation: this.entityGeneration, entityId: this.entityId };
+  }
+
+  toString(radix?: number): string {
+    return this.entityId.toString(radix);
+  }
+
+  valueOf(): number {
+    return this.entityId;
+  }
+
+  /** An index or a template gets the id. `'' + entity`, which is how React makes a key, gets a number of its own. */
+  [Symbol.toPrimitive](hint: string): number {
+    if (hint === 'default') return (this[$extras].key ??= nextKey++);
+    if (++coercions === COERCIONS_BEFORE_WARNING) {
+      console.warn(
+        `parvi: entities have been used as numbers ${COERCIONS_BEFORE_WARNING} times, which is slow. ` +
+          'In a hot loop, index stores with the ids from query(world, [...]) or with entity.id().',
+      );
+    }
+    return this.entityId;
+  }
+
+  /** Also keeps state libraries from wrapping a handle in a proxy, which would break `===`. */
+  get [Symbol.toStringTag](): string {
+    return 'Entity';
+  }
+
+  get [$world](): WorldState {
+    return this.#world;
+  }
+
+  get [$alive](): boolean {
+    return this.#isAlive;
+  }
+
+  get [$extras](): Extras {
+    return (this.#extras ??= {});
+  }
+
+  [$die](): void {
+    this.#isAlive = false;
+    const cleanups = this.#extras?.cleanups;
+    if (cleanups === undefined) return;
+    this.#extras!.cleanups = undefined;
+    for (const cleanup of cleanups) cleanup();
+  }
+}
+
+/** The world id, generation and id of an entity, living or dead. */
+export function unpackEntity(entity: Entity): { worldId: number; generation: number; entityId: number } {
+  const handle: unknown = entity;
+  if (isHandle(handle)) return handle.toJSON();
+  throw failure(
+    `unpackEntity was given ${describe(entity)}. A bare id has no world or generation; pass an Entity.`,
+    TypeError,
+  );
+}

@@ -1,0 +1,123 @@
+import type { Handle } from '../entity/handle.js';
+import { canGenerate, generate, literalKey, quote } from '../generate.js';
+import { differs } from '../shallow-equal.js';
+import { $alive } from '../symbols.js';
+import type { Field } from '../trait/definition.js';
+import type { Layout, Slot } from './layout.js';
+import {
+  checkRecord,
+  commitValue,
+  isWhole,
+  plainLoop,
+  snapshot,
+  type Loop,
+  type LoopCallback,
+} from './loop.js';
+
+const MAX_CACHED = 1024;
+// Visits that a layout must have had before it is worth compiling.
+const WARM_VISITS = 64;
+// From this many entities, a callback gets a loop of its own. The JIT can then inline it and drop the records.
+const OWN_LOOP_ENTITIES = 128;
+
+/** A generated loop, or the visits so far of a layout that is still cold. */
+const cache = new Map<string, Loop | number>();
+
+const isDead = (entity: Handle): boolean => !entity[$alive];
+
+/** The fastest loop that is worth having for this call. */
+export function loopFor(
+  layout: Layout,
+  entities: readonly Handle[],
+  callback: LoopCallback,
+  writes: boolean,
+): Loop {
+  const count = entities.length;
+  if (count === 0 || !canGenerate() || (layout.visitsDead && entities.some(isDead))) return plainLoop;
+  const shared = writes ? layout.key : layout.readingKey;
+  // By text and not by identity, since an inline callback is a new function in every frame.
+  const key = count < OWN_LOOP_ENTITIES ? shared : `${shared} ${Function.prototype.toString.call(callback)}`;
+  const cached = cache.get(key) ?? 0;
+  if (typeof cached !== 'number') return cached;
+
+  const loop = cached + count < WARM_VISITS ? undefined : generateLoop(layout.slots, writes);
+  cache.set(key, loop ?? cached + count);
+  if (cache.size > MAX_CACHED) cache.delete(cache.keys().next().value!);
+  return loop ?? plainLoop;
+}
+
+/** `plainLoop`, unrolled for one layout. Slot 0 has the names `slot0`, `data0`, `row0`, `record0` and so on. */
+function generateLoop(slots: readonly Slot[], writes: boolean): Loop {
+  const each = (lines: (slot: Slot, n: number) => string): string => slots.map(lines).join('\n');
+  const bind = generate<(...helpers: unknown[]) => Loop>(
+    ['$alive', 'checkRecord', 'commitValue', 'snapshot', 'differs'],
+    `return function (layout, entities, callback, tracked, changes) {
+      ${each((_, n) => `const slot${n} = layout.slots[${n}], store${n} = slot${n}.store, data${n} = store${n}.data;`)}
+      ${writes ? each((_, n) => `const tracked${n} = tracked[${n}];`) : ''}
+      for (let index = 0; index < entities.length; index++) {
+        const entity = entities[index], id = entity.entityId;
+        if (!entity[$alive]) continue;
+        ${each(findRow)}
+        ${each((slot, n) => read(slot, n, writes))}
+        const state = [${each((_, n) => `record${n},`)}];
+        callback(state, entity, index);
+        ${writes ? `if (!entity[$alive]) continue; ${each(check)} ${each(writeBack)}` : ''}
+      }
+    };`,
+  );
+  return bind($alive, checkRecord, commitValue, snapshot, differs);
+}
+
+function eachField(slot: Slot, n: number, line: (key: string, old: string, field: Field) => string): string {
+  return slot.store.definition.storage.fields
+    .map((field, f) => line(quote(field.name), `old${n}_${f}`, field))
+    .join('');
+}
+
+function findRow(slot: Slot, n: number): string {
+  if (slot.isDirect) return `if (!store${n}.has(id)) continue; const row${n} = id;`;
+  return `const row${n} = slot${n}.rowToRead(entity); ${slot.presence === 'required' ? `if (row${n} < 0) continue;` : ''}`;
+}
+
+function read(slot: Slot, n: number, writes: boolean): string {
+  const guard = slot.presence === 'required' ? '' : `row${n} < 0 ? undefined : `;
+  if (isWhole(slot.store)) {
+    const copy = writes ? `const copy${n} = tracked${n} ? snapshot(record${n}) : undefined;` : '';
+    return `const record${n} = ${guard}data${n}[row${n}]; ${copy}`;
+  }
+  return `${eachField(slot, n, (key, old) => `const ${old} = ${guard}data${n}[${key}][row${n}];`)}
+    const record${n} = { ${eachField(slot, n, (_, old, field) => `${literalKey(field.name)}: ${old},`)} };`;
+}
+
+/** The check is given a copy, because a record that is passed anywhere must really be allocated. */
+function check(slot: Slot, n: number): string {
+  const isHeld = slot.isDirect ? `store${n}.has(id)` : `row${n} >= 0 && slot${n}.rowOf(entity) === row${n}`;
+  const start = `const isHeld${n} = ${isHeld}, after${n} = state[${n}];`;
+  if (isWhole(slot.store)) return start;
+  const isOdd = eachField(slot, n, (key, _, field) =>
+    field.Column ? `|| typeof after${n}[${key}] !== '${typeof field.defaultValue}'` : '',
+  );
+  const copy = eachField(slot, n, (key, _, field) => `${literalKey(field.name)}: after${n}[${key}],`);
+  return `${start}
+    if (isHeld${n}) {
+      if (typeof after${n} !== 'object' || after${n} === null) checkRecord(store${n}, after${n});
+      if (false ${isOdd}) checkRecord(store${n}, { ${copy} });
+    }`;
+}
+
+function writeBack(slot: Slot, n: number): string {
+  const report = `changes.push(entity, slot${n});`;
+  if (isWhole(slot.store)) {
+    return `if (isHeld${n} && (after${n} !== record${n} || tracked${n}) &&
+      commitValue(store${n}, row${n}, after${n}, record${n}, copy${n}) && tracked${n}) ${report}`;
+  }
+  const writes = eachField(
+    slot,
+    n,
+    (key, old) => `if (!Object.is(after${n}[${key}], ${old})) {
+      data${n}[${key}][row${n}] = after${n}[${key}];
+      if (tracked${n} && differs(data${n}[${key}][row${n}], ${old})) hasChanged = true;
+    }`,
+  );
+  return `if (isHeld${n}) { let hasChanged = false; ${writes} if (hasChanged) ${report} }`;
+}

@@ -1,0 +1,110 @@
+import { MAX_ENTITIES, type EngineWorld } from '../engine/world.js';
+import type { Handle } from '../entity/handle.js';
+import { $alive, $extras } from '../symbols.js';
+import { Signals } from '../world/signals.js';
+import type { WorldState } from '../world/state.js';
+import type { Program } from './program.js';
+
+const NO_IDS = new Uint32Array(0);
+
+/** A query in the engine, with its last results and its listeners. */
+export class LiveQuery {
+  readonly program: Program;
+  readonly signals = new Signals();
+  /** The query's index in the engine, or -1 while it is not there. */
+  index = -1;
+  /** How many orders of its terms are cached. */
+  views = 0;
+  isObserved = false;
+  private readonly world: WorldState;
+  private readonly isTracking: boolean;
+  private ids: Uint32Array = NO_IDS;
+  private idsVersion = -1;
+  private handles: Handle[] = [];
+  private handlesVersion = -1;
+  /** The graveyard: destroyed entities that lost their id before this query could report them. */
+  private departed: Handle[] = [];
+
+  constructor(world: WorldState, program: Program) {
+    this.world = world;
+    this.program = program;
+    this.isTracking = program.trackerIds.length > 0;
+  }
+
+  /** The matching ids. The array is the same one for as long as they are. */
+  findIds(): Uint32Array {
+    const { engine } = this.world;
+    if (engine === undefined) return NO_IDS;
+    if (this.departed.length > 0) return Uint32Array.from(this.findHandles(), (entity) => entity.entityId);
+    const version = this.version(engine);
+    if (version === this.idsVersion) return this.ids;
+    const count = engine.runQuery(this.index, MAX_ENTITIES);
+    if (count !== this.ids.length || !startsWith(engine.list(count), this.ids))
+      this.ids = engine.copyList(count);
+    this.idsVersion = version;
+    return this.ids;
+  }
+
+  /** The matching entities, in a new array. */
+  findHandles(): Handle[] {
+    const { engine } = this.world;
+    if (engine === undefined) return [];
+    const version = this.version(engine);
+    if (version === this.handlesVersion) return this.handles.slice();
+    const handles = this.world.listedHandles(engine.runQuery(this.index, MAX_ENTITIES));
+    if (this.isTracking) return this.withDeparted(handles);
+    this.handles = handles;
+    this.handlesVersion = version;
+    return handles.slice();
+  }
+
+  findFirst(): Handle | undefined {
+    const { engine } = this.world;
+    if (engine === undefined || this.isTracking) return this.findHandles()[0];
+    if (this.version(engine) === this.handlesVersion) return this.handles[0];
+    return engine.runQuery(this.index, 1) > 0 ? this.world.handleOf(engine.list()[0]) : undefined;
+  }
+
+  /** Whether a living entity matches. Not for tracking queries. */
+  matches(id: number): boolean {
+    return this.world.running().matches(this.index, id);
+  }
+
+  /** Keeps a destroyed entity for the next run. Its id is about to be reused. */
+  bury(entity: Handle): void {
+    this.keepRemains(entity);
+    this.departed.push(entity);
+  }
+
+  /** A tracking query is never up to date, and NaN equals nothing. */
+  private version(engine: EngineWorld): number {
+    return this.isTracking ? NaN : engine.queryVersion(this.index);
+  }
+
+  private withDeparted(handles: Handle[]): Handle[] {
+    if (this.program.removedStores?.length) {
+      for (const entity of handles) {
+        if (!entity[$alive]) this.keepRemains(entity);
+      }
+    }
+    if (this.departed.length === 0) return handles;
+    const all = this.departed.concat(handles).sort((a, b) => a.entityId - b.entityId);
+    this.departed = [];
+    return all;
+  }
+
+  private keepRemains(entity: Handle): void {
+    for (const store of this.program.removedStores!) {
+      const { isRelation, isExclusive } = store.definition;
+      if (isRelation && !isExclusive) continue;
+      (entity[$extras].remains ??= new Map()).set(store, store.read(entity.entityId));
+    }
+  }
+}
+
+function startsWith(list: Int32Array, ids: Uint32Array): boolean {
+  for (let i = ids.length - 1; i >= 0; i--) {
+    if (list[i] !== ids[i]) return false;
+  }
+  return true;
+}

@@ -1,0 +1,108 @@
+import type { Handle } from '../entity/handle.js';
+import { differs, haveSameFields } from '../shallow-equal.js';
+import { $alive, $extras } from '../symbols.js';
+import type { FieldArrays } from '../trait/accessors.js';
+import { checkElement, notFields, type Fields } from '../trait/values.js';
+import type { Store } from '../world/store.js';
+import type { Layout, Slot } from './layout.js';
+
+/** What a user passes to `updateEach` and `readEach`. */
+export type LoopCallback = (state: unknown[], entity: Handle, index: number) => void;
+
+/**
+ * Calls back with each entity's records. It skips an entity that has since died or lost a required record.
+ * Without `changes` it only reads. With it, it writes back what the callback changed, and appends the entity
+ * and the slot for each change to a slot that `tracked` names.
+ */
+export type Loop = (
+  layout: Layout,
+  entities: readonly Handle[],
+  callback: LoopCallback,
+  tracked: readonly boolean[],
+  changes: (Handle | Slot)[] | undefined,
+) => void;
+
+/** Throws unless a record that a callback has left can be written back whole. */
+export function checkRecord({ definition }: Store, record: unknown): void {
+  if (typeof record !== 'object' || record === null) throw notFields(definition, record);
+  for (const field of definition.storage.fields) {
+    if (field.Column) checkElement(definition, field, (record as Fields)[field.name]);
+  }
+}
+
+/** A copy that shows later whether a factory trait's value was changed in place. */
+export function snapshot(value: unknown): unknown {
+  return typeof value === 'object' && value !== null ? { ...value } : undefined;
+}
+
+const same = (a: unknown, b: unknown): boolean => !differs(a, b);
+
+/** Writes back the value of a factory trait, and returns whether it has changed. */
+export function commitValue(
+  store: Store,
+  row: number,
+  value: unknown,
+  before: unknown,
+  copy: unknown,
+): boolean {
+  if (Object.is(value, before)) return copy !== undefined && !haveSameFields(copy, value, same);
+  store.write(row, value);
+  return differs(value, before);
+}
+
+function commitFields(store: Store, row: number, record: Fields, before: Fields): boolean {
+  let hasChanged = false;
+  for (const { name } of store.definition.storage.fields) {
+    if (Object.is(record[name], before[name])) continue;
+    const array = (store.data as FieldArrays)[name];
+    array[row] = record[name];
+    // Read again, since a column may round the new value to the old one.
+    hasChanged ||= differs(array[row], before[name]);
+  }
+  return hasChanged;
+}
+
+/** Whether a store keeps whole values, as a factory trait does, and not fields. */
+export function isWhole(store: Store): boolean {
+  return store.definition.storage.kind === 'aos';
+}
+
+function readRemains({ store }: Slot, entity: Handle): unknown {
+  const record = entity[$extras].remains?.get(store) ?? store.read(-1);
+  return isWhole(store) ? record : snapshot(record);
+}
+
+/** The loop for cold calls, for destroyed entities, and for pages that forbid generated code. */
+export const plainLoop: Loop = ({ slots, visitsDead }, entities, callback, tracked, changes) => {
+  const wasDead = visitsDead ? entities.map((entity) => !entity[$alive]) : undefined;
+  for (let index = 0; index < entities.length; index++) {
+    const entity = entities[index];
+    const isAlive = entity[$alive];
+    const rows = slots.map((slot) => slot.rowToRead(entity));
+    if (!isAlive && !wasDead?.[index]) continue;
+    if (slots.some((slot, i) => slot.presence === 'required' && rows[i] < 0)) continue;
+
+    const state = slots.map((slot, i) => (isAlive ? slot.store.read(rows[i]) : readRemains(slot, entity)));
+    if (changes === undefined) {
+      callback(state, entity, index);
+      continue;
+    }
+    const before = state.slice();
+    const copies = state.map((record, i) =>
+      tracked[i] || !isWhole(slots[i].store) ? snapshot(record) : undefined,
+    );
+    callback(state, entity, index);
+
+    const isHeld = slots.map((slot, i) => rows[i] >= 0 && slot.rowOf(entity) === rows[i]);
+    slots.forEach(({ store }, i) => {
+      if (isHeld[i] && !isWhole(store)) checkRecord(store, state[i]);
+    });
+    slots.forEach((slot, i) => {
+      if (!isHeld[i]) return;
+      const hasChanged = isWhole(slot.store)
+        ? commitValue(slot.store, rows[i], state[i], before[i], copies[i])
+        : commitFields(slot.store, rows[i], state[i] as Fields, copies[i] as Fields);
+      if (hasChanged && tracked[i]) changes.push(entity, slot);
+    });
+  }
+};

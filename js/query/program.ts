@@ -1,0 +1,118 @@
+import { Event, Op, TERM_WORDS } from '../engine/world.js';
+import type { Handle } from '../entity/handle.js';
+import { failure } from '../errors.js';
+import type { Pair } from '../relation/pair.js';
+import { $definition, $terms, $tracker } from '../symbols.js';
+import { definitionOf, type Definition } from '../trait/definition.js';
+import { IsExcluded } from '../trait/trait.js';
+import type { WorldState } from '../world/state.js';
+import type { Store } from '../world/store.js';
+import { ModifierTerm, NOT_ID, termsOf } from './modifiers.js';
+
+// The engine evaluates a query by recursion, on a small stack.
+const MAX_DEPTH = 32;
+
+interface Node {
+  readonly op: number;
+  readonly store: Store | undefined;
+  /** A pair's target, or the tick that a tracking term starts from. */
+  readonly operand: number;
+  readonly children: readonly Node[];
+  readonly key: string;
+}
+
+/** Checked terms, as the tree that cpp/ecs/query.hpp describes. It holds no tracker, so one can be collected. */
+export class Program {
+  /** The same for the same terms in any order, which therefore share their place in tracking. */
+  readonly key: string;
+  /** The entities that pairs name. */
+  readonly targets: Handle[] = [];
+  readonly trackerIds: number[] = [];
+  /** The stores with data that a `Removed` names, or nothing if there is no `Removed`. */
+  removedStores: Store[] | undefined = undefined;
+  private readonly world: WorldState;
+  private readonly root: Node;
+
+  constructor(world: WorldState, terms: readonly unknown[]) {
+    this.world = world;
+    this.root = node(Op.all, this.visible(terms, 0));
+    this.key = this.root.key;
+  }
+
+  /** The words that the engine reads. The world must be running. */
+  encode(): number[] {
+    const words: number[] = [];
+    const write = ({ op, store, operand, children }: Node): void => {
+      const start = words.length;
+      words.push(op, 0, store?.index ?? 0, operand % 2 ** 32, Math.floor(operand / 2 ** 32));
+      children.forEach(write);
+      words[start + 1] = words.length / TERM_WORDS;
+    };
+    write(this.root);
+    return words;
+  }
+
+  private visible(terms: readonly unknown[], depth: number): Node[] {
+    return [...this.parseAll(terms, depth), node(Op.none, this.parseAll([IsExcluded], 0))];
+  }
+
+  private parseAll(terms: readonly unknown[], depth: number): Node[] {
+    if (depth > MAX_DEPTH) {
+      throw failure(`a query is nested more than ${MAX_DEPTH} deep. Flatten it: Or(A, B, C).`, RangeError);
+    }
+    // Tracking terms are joined by "and" at the top, and Not(A, B) is Not(A) and Not(B), so both are spread.
+    return terms.flatMap((term) => {
+      const parsed = this.parse(term, depth);
+      if (depth > 0) return parsed;
+      if (parsed.op === Op.none) return parsed.children.map((child) => node(Op.none, [child]));
+      return parsed.op === Op.all ? parsed.children : parsed;
+    });
+  }
+
+  private parse(term: unknown, depth: number): Node {
+    const definition = definitionOf(term);
+    if (definition !== undefined) return this.leaf(Op.has, definition);
+    if (!(term instanceof ModifierTerm)) return this.parsePair(term as Pair, depth);
+
+    const tracker = term[$tracker];
+    if (tracker === undefined) {
+      return node(term.id === NOT_ID ? Op.none : Op.any, this.parseAll(term[$terms], depth + 1));
+    }
+    const since = this.world.trackerStarts.get(tracker) ?? 0;
+    const leaves = term[$terms].map((tracked) =>
+      this.leaf(Op.tracking + tracker.event, definitionOf(tracked)!, since, tracker.id),
+    );
+    this.trackerIds.push(tracker.id);
+    if (tracker.event === Event.remove) {
+      (this.removedStores ??= []).push(...leaves.map((leaf) => leaf.store!).filter((store) => store.hasData));
+    }
+    return node(Op.all, leaves);
+  }
+
+  private parsePair({ relation, target, targetQuery }: Pair, depth: number): Node {
+    const definition = relation[$definition];
+    if (target === '*') return this.leaf(Op.has, definition);
+    if (target === undefined) {
+      return node(
+        Op.pairWhere,
+        this.visible(termsOf(targetQuery), depth + 1),
+        this.world.storeOf(definition),
+      );
+    }
+    const id = this.world.idOf(target, 'a target');
+    if (id < 0) return node(Op.any, []);
+    const handle = this.world.handleOf(id);
+    this.targets.push(handle);
+    return this.leaf(Op.pair, definition, id, `${id}.${handle.entityGeneration}`);
+  }
+
+  private leaf(op: number, definition: Definition, operand = 0, identity: number | string = ''): Node {
+    const store = this.world.storeOf(definition);
+    return { op, store, operand, children: [], key: `${op}.${definition.index}.${identity}` };
+  }
+}
+
+function node(op: number, children: readonly Node[], store?: Store): Node {
+  const keys = children.map((child) => child.key).sort((a, b) => (a < b ? -1 : a > b ? 1 : 0));
+  return { op, store, operand: 0, children, key: `${op}.${store?.definition.index ?? ''}(${keys.join()})` };
+}

@@ -1,0 +1,94 @@
+import type { Handle } from '../entity/handle.js';
+import { describe, failure } from '../errors.js';
+import { $alive } from '../symbols.js';
+import { Attempt } from '../world/attempt.js';
+import { reportChange } from '../world/change.js';
+import type { WorldState } from '../world/state.js';
+import { loopFor } from './generated-loop.js';
+import { layoutOf, type Layout, type Slot } from './layout.js';
+import type { LoopCallback } from './loop.js';
+import { withStores } from './stores.js';
+import type { QueryResultOptions } from './types.js';
+
+/** The array behind `QueryResult`. */
+export interface Result extends Array<Handle> {
+  readEach(callback: LoopCallback): Result;
+  updateEach(callback: LoopCallback, options?: QueryResultOptions): Result;
+  useStores(callback: (stores: unknown[], entities: readonly Handle[]) => void): Result;
+  select(...terms: unknown[]): Result;
+}
+
+const NOT_TRACKED: readonly boolean[] = [];
+
+const byId = (a: Handle, b: Handle): number => a.entityId - b.entityId;
+
+/** Gives an array the methods of a result. It stays a plain array, since V8 runs a subclass's loops slowly. */
+export function toResult(world: WorldState, entities: Handle[], queried: Layout): Result {
+  const result = entities as Result;
+  let layout = queried;
+  result.readEach = (callback) => {
+    checkCallback(callback, 'readEach');
+    loopFor(layout, result, callback, false)(layout, result, callback, NOT_TRACKED, undefined);
+    return result;
+  };
+  result.updateEach = (callback, options) => {
+    checkCallback(callback, 'updateEach');
+    update(world, layout, result, callback, options?.changeDetection ?? 'auto');
+    return result;
+  };
+  result.useStores = (callback) => {
+    checkCallback(callback, 'useStores');
+    withStores(world, layout, result, callback);
+    return result;
+  };
+  result.select = (...terms) => {
+    layout = layoutOf(world, terms, queried.visitsDead, queried);
+    return result;
+  };
+  result.sort = (compare = byId) => Array.prototype.sort.call(result, compare) as Result;
+  return result;
+}
+
+/** Throws unless an argument of `caller` is a function. */
+export function checkCallback(callback: unknown, caller: string): void {
+  if (typeof callback === 'function') return;
+  throw failure(`${caller} was given ${describe(callback)} as its callback. Pass a function.`, TypeError);
+}
+
+function update(
+  world: WorldState,
+  layout: Layout,
+  entities: Handle[],
+  callback: LoopCallback,
+  mode: string,
+): void {
+  if (mode !== 'auto' && mode !== 'always' && mode !== 'never') {
+    throw failure(
+      `option "changeDetection" is ${describe(mode)}. Pass 'auto', 'always' or 'never'.`,
+      TypeError,
+    );
+  }
+  if (entities.length === 0) return;
+  const tracked: boolean[] = [];
+  for (const { store } of layout.slots) {
+    const isFollowed = store.definition.isChangeTracked || store.changeListeners.size > 0;
+    tracked.push(mode === 'always' || (mode === 'auto' && isFollowed));
+  }
+
+  const changes: (Handle | Slot)[] = [];
+  const attempt = new Attempt();
+  try {
+    loopFor(layout, entities, callback, true)(layout, entities, callback, tracked, changes);
+  } catch (error) {
+    // What was written before the throw is still reported.
+    attempt.fail(error);
+  }
+  for (let i = 0; i < changes.length; i += 2) {
+    const entity = changes[i] as Handle;
+    const slot = changes[i + 1] as Slot;
+    if (!entity[$alive] || slot.rowOf(entity) < 0) continue;
+    const target = slot.targetOf && world.handleOf(slot.targetOf(entity.entityId));
+    reportChange(world, slot.store, entity, target, attempt);
+  }
+  attempt.finish();
+}

@@ -1,0 +1,74 @@
+import type { Handle } from '../entity/handle.js';
+import { describe, failure } from '../errors.js';
+import { isConcrete, Pair } from '../relation/pair.js';
+import { $definition } from '../symbols.js';
+import { stateOf, type WorldState } from '../world/state.js';
+import type { World } from '../world/types.js';
+import { EMPTY_LAYOUT, layoutOf } from './layout.js';
+import { isQuery } from './modifiers.js';
+import { toResult, type Result } from './result.js';
+import type { Query, QueryParameter } from './types.js';
+
+/** The terms of a call such as `world.query(A, B)` or `world.query(created)`. */
+function spreadTerms(args: readonly unknown[]): readonly unknown[] {
+  const first = args[0];
+  return args.length === 1 && isQuery(first) ? first.parameters : args;
+}
+
+/** The terms of an argument of `caller` that is a list or a created query. */
+export function listedTerms(query: unknown, caller: string): readonly unknown[] {
+  if (Array.isArray(query)) return query;
+  if (isQuery(query)) return query.parameters;
+  throw failure(
+    `${caller} was given ${describe(query)} as its query. Pass an array such as [Position], or one from createQuery().`,
+    TypeError,
+  );
+}
+
+/** A lone pair is answered straight from the graph, so that walking a hierarchy makes no query per parent. */
+function lonePair(terms: readonly unknown[]): Pair | undefined {
+  const first = terms[0];
+  return terms.length === 1 && first instanceof Pair && isConcrete(first) ? first : undefined;
+}
+
+/** Lists the visible sources of a pair, and returns their number. */
+function listSources(world: WorldState, pair: Pair): number {
+  const store = world.storeOf(pair.relation[$definition]);
+  const target = world.idOf(pair.target, 'a target');
+  return target < 0 ? 0 : world.running().listSources(store.index, target, false);
+}
+
+/** `world.query`. */
+export function queryEntities(world: WorldState, args: readonly unknown[]): Result {
+  const terms = spreadTerms(args);
+  const pair = lonePair(terms);
+  if (pair === undefined) {
+    const view = world.queries.view(terms);
+    return toResult(world, view.query.findHandles(), view.layout);
+  }
+  const layout =
+    pair.relation[$definition].storage.kind === 'tag' ? EMPTY_LAYOUT : layoutOf(world, terms, false);
+  const count = listSources(world, pair);
+  return toResult(world, count === 0 ? [] : world.listedHandles(count), layout);
+}
+
+/** `world.queryFirst`. */
+export function queryFirst(world: WorldState, args: readonly unknown[]): Handle | undefined {
+  const terms = spreadTerms(args);
+  const pair = lonePair(terms);
+  if (pair === undefined) return world.queries.view(terms).query.findFirst();
+  return listSources(world, pair) === 0 ? undefined : world.handleOf(world.running().list()[0]);
+}
+
+/**
+ * The ids of the entities that match, in ascending order. It makes no handles, so it is the fastest way to
+ * loop. Later changes to the world leave the array as it is. Do not write to it: the same one is returned for
+ * as long as the result stays the same.
+ *
+ * @example
+ * const { x } = getStore(world, Position);
+ * for (const id of query(world, [Position, Not(Frozen)])) x[id] += 1;
+ */
+export function query(world: World, terms: readonly QueryParameter[] | Query): Uint32Array {
+  return stateOf(world, 'query').queries.view(listedTerms(terms, 'query')).query.findIds();
+}

@@ -1,0 +1,68 @@
+import { isHandle } from '../entity/is-handle.js';
+import { describe, failure } from '../errors.js';
+import { $definition, $modifier, $relationPair } from '../symbols.js';
+import { definitionOf, type Definition } from '../trait/definition.js';
+
+/** The object behind `RelationPair`. It has either a target or a target query. */
+export class Pair {
+  declare readonly relation: { readonly [$definition]: Definition };
+  /** A handle, an id or `'*'`. */
+  declare readonly target: unknown;
+  declare readonly targetQuery: unknown;
+  declare readonly params: unknown;
+
+  constructor(relation: Pair['relation'], target: unknown, targetQuery: unknown, params: unknown) {
+    this.relation = relation;
+    this.target = target;
+    this.targetQuery = targetQuery;
+    this.params = params;
+  }
+
+  get [$relationPair](): true {
+    return true;
+  }
+}
+
+/** Whether a pair names one entity, and not the wildcard or a query. */
+export function isConcrete(pair: Pair): boolean {
+  return pair.target !== '*' && pair.target !== undefined;
+}
+
+/** The error for an argument of `caller` that is neither a trait nor a pair. */
+export function notATrait(value: unknown, caller: string): Error {
+  const hint = (): string => {
+    if (definitionOf(value)?.isRelation)
+      return 'a relation without a target. Call it with one: ChildOf(parent).';
+    if (value instanceof Pair) return 'a pair without one target. Name an entity: ChildOf(parent).';
+    if (Array.isArray(value) && definitionOf(value[0])) return 'a trait with values. Pass the trait itself.';
+    if (typeof value === 'object' && value !== null && $modifier in value) {
+      return 'a modifier, which belongs in a query. Pass a trait.';
+    }
+    const given = isHandle(value) ? 'an entity' : describe(value);
+    return `${given}, which is not a trait. Pass one made by trait(), or a relation pair.`;
+  };
+  return failure(`${caller} was given ${hint()}`, TypeError);
+}
+
+/** Returns an argument of `caller` that is not a trait, which must then be a pair. */
+export function asPair(value: unknown, caller: string): Pair {
+  if (value instanceof Pair) return value;
+  throw notATrait(value, caller);
+}
+
+/** As `asPair`, for a call that needs one target. */
+export function asConcretePair(value: unknown, caller: string): Pair {
+  if (value instanceof Pair && isConcrete(value)) return value;
+  throw notATrait(value, caller);
+}
+
+/** The definition of an argument of `caller` that must be a relation. */
+export function asRelation(value: unknown, caller: string): Definition {
+  const definition = definitionOf(value);
+  if (definition?.isRelation) return definition;
+  const given = definition?.label ?? (value instanceof Pair ? 'a pair' : describe(value));
+  throw failure(
+    `${caller} was given ${given}, which is not a relation. Pass one made by relation().`,
+    TypeError,
+  );
+}

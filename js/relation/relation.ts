@@ -1,0 +1,89 @@
+import { Cascade } from '../engine/world.js';
+import { isHandle } from '../entity/is-handle.js';
+import { describe, failure } from '../errors.js';
+import { checkStaticTerms, isQuery, isTerm } from '../query/modifiers.js';
+import { $definition, $relation } from '../symbols.js';
+import { definitionOf, type Definition } from '../trait/definition.js';
+import { trait } from '../trait/trait.js';
+import { isTypedField } from '../trait/typed-fields.js';
+import type { Schema, Trait } from '../trait/types.js';
+import { Pair } from './pair.js';
+import type { Relation, RelationOptions } from './types.js';
+
+const CASCADES = new Map<unknown, Cascade>([
+  [undefined, Cascade.none],
+  [false, Cascade.none],
+  ['orphan', Cascade.sources],
+  ['source', Cascade.sources],
+  ['target', Cascade.targets],
+]);
+
+/**
+ * Defines a relation: a link from a source entity to a target, with or without data.
+ *
+ * @example
+ * const ChildOf = relation({ exclusive: true, autoDestroy: 'orphan' });
+ * const child = world.spawn(ChildOf(parent));
+ */
+export function relation<S extends Schema = Record<string, never>>(
+  options?: RelationOptions<S>,
+): Relation<Trait<S>> {
+  if (options !== undefined && (typeof options !== 'object' || options === null)) {
+    throw failure(
+      `relation was given ${describe(options)}. Pass an object of options or nothing.`,
+      TypeError,
+    );
+  }
+  const { store = {}, exclusive = false, autoDestroy, autoRemoveTarget } = options ?? {};
+  const typed = Object.entries(store ?? {}).find(([, field]) => isTypedField(field));
+  if (typed) {
+    throw failure(
+      `field ${describe(typed[0])} of a relation's store is typed. Relation stores do not support TypedArray ` +
+        'fields; use a plain default, or keep the data in a buffer trait on the source.',
+      TypeError,
+    );
+  }
+  const cascade = CASCADES.get(autoRemoveTarget ? 'orphan' : autoDestroy);
+  if (cascade === undefined) {
+    throw failure(
+      `option "autoDestroy" is ${describe(autoDestroy)}. Pass 'orphan', 'source' or 'target'.`,
+      TypeError,
+    );
+  }
+  if (autoRemoveTarget) console.warn(`parvi: 'autoRemoveTarget' is deprecated. Use autoDestroy: 'orphan'.`);
+
+  const definition = definitionOf(trait(store as Record<string, never>))!;
+  return makeRelation(definition, Boolean(exclusive), cascade) as Relation<Trait<S>>;
+}
+
+/** Turns a new definition into a relation, and returns the function that makes its pairs. */
+export function makeRelation(definition: Definition, isExclusive: boolean, cascade: Cascade): unknown {
+  definition.isRelation = true;
+  definition.isExclusive = isExclusive;
+  definition.cascade = cascade;
+  const pairWith = (...args: unknown[]): Pair => {
+    const target = args[0];
+    if (isHandle(target) || typeof target === 'number' || target === '*') {
+      return new Pair(made, target, undefined, args[1]);
+    }
+    return new Pair(made, undefined, targetQueryOf(definition, args), undefined);
+  };
+  const made = Object.defineProperties(pairWith, {
+    [$definition]: { value: definition },
+    [$relation]: { value: true },
+  }) as unknown as Pair['relation'];
+  return made;
+}
+
+function targetQueryOf(definition: Definition, args: unknown[]): unknown {
+  const [first] = args;
+  if (isQuery(first) ? args.length > 1 : !isTerm(first)) {
+    throw failure(
+      `the target of ${definition.label} is ${isQuery(first) ? 'a query with more after it' : describe(first)}. ` +
+        `Pass an entity, '*', one query, or the traits that a target must have.`,
+      TypeError,
+    );
+  }
+  checkStaticTerms(isQuery(first) ? first.parameters : args, "a relation's target query");
+  return isQuery(first) ? first : args;
+}

@@ -1,0 +1,118 @@
+import { canGenerate, generate, literalKey, quote } from '../generate.js';
+import type { Definition, Field } from './definition.js';
+import { checkElement, names, notFields, type Fields } from './values.js';
+
+/** Reads and writes the rows of one store. A row is an entity's id, or a pair's slot. */
+export interface Accessors {
+  /** Gives the record. Row -1 gives one with nothing in it. */
+  readonly read: (row: number) => unknown;
+  /** Throws unless `write` can take the whole value. */
+  readonly check: (value: unknown) => void;
+  /** Writes the fields that a checked value names. */
+  readonly write: (row: number, value: unknown) => void;
+  /** Writes the defaults and then a checked value, if there is one. */
+  readonly initialise: (row: number, value: unknown) => void;
+}
+
+/** An array for each field. */
+export type FieldArrays = Record<string, unknown[]>;
+
+/** Binds accessors to one world's data. They look the arrays up each time, since growth replaces columns. */
+export type AccessorFactory = (data: unknown) => Accessors;
+
+const nothing = (): undefined => undefined;
+const TAG: Accessors = { read: nothing, check: nothing, write: nothing, initialise: nothing };
+
+/** The accessors for a definition's data in one world. */
+export function accessorsFor(definition: Definition, data: unknown): Accessors {
+  const { kind } = definition.storage;
+  if (kind === 'tag') return TAG;
+  if (kind === 'aos') return wholeValues(data as unknown[]);
+  if (!canGenerate()) return looped(definition, data as FieldArrays);
+  return (definition.accessors ??= generated(definition))(data);
+}
+
+function wholeValues(values: unknown[]): Accessors {
+  const write = (row: number, value: unknown): void => {
+    values[row] = value;
+  };
+  return { read: (row) => (row < 0 ? undefined : values[row]), check: nothing, write, initialise: write };
+}
+
+function checkFields(definition: Definition, values: unknown): void {
+  if (typeof values !== 'object' || values === null) throw notFields(definition, values);
+  for (const field of definition.storage.fields) {
+    if (field.Column && isGiven(field, values as Fields)) {
+      checkElement(definition, field, (values as Fields)[field.name]);
+    }
+  }
+}
+
+/** A column cannot hold `undefined`, so there it means that the field is left out. */
+function isGiven(field: Field, values: Fields): boolean {
+  return names(values, field.name) && (field.Column === undefined || values[field.name] !== undefined);
+}
+
+function looped(definition: Definition, data: FieldArrays): Accessors {
+  const { fields } = definition.storage;
+  const blank = Object.fromEntries(fields.map(({ name }) => [name, undefined]));
+  const write = (row: number, values: unknown): void => {
+    for (const field of fields) {
+      if (isGiven(field, values as Fields)) data[field.name][row] = (values as Fields)[field.name];
+    }
+  };
+  return {
+    read(row) {
+      const record: Fields = { ...blank };
+      if (row >= 0) for (const { name } of fields) record[name] = data[name][row];
+      return record;
+    },
+    check: (values) => checkFields(definition, values),
+    write,
+    initialise(row, values) {
+      for (const { name, defaultValue, makeDefault } of fields) {
+        if (makeDefault === undefined) data[name][row] = defaultValue;
+      }
+      if (values !== undefined) write(row, values);
+    },
+  };
+}
+
+/** The same as `looped`, unrolled, so that each field has an inline cache of its own. */
+function generated(definition: Definition): AccessorFactory {
+  const { fields } = definition.storage;
+  const each = (line: (field: Field, key: string, index: number) => string): string =>
+    fields.map((field, index) => line(field, quote(field.name), index)).join('\n');
+  const given = (field: Field, key: string): string => {
+    const isInherited = field.name in Object.prototype;
+    if (!field.Column) return isInherited ? `Object.hasOwn(values, ${key})` : `${key} in values`;
+    return `${isInherited ? `Object.hasOwn(values, ${key}) && ` : ''}values[${key}] !== undefined`;
+  };
+  const isOdd = (field: Field, key: string): string =>
+    field.Column
+      ? `|| (${given(field, key)} && typeof values[${key}] !== '${typeof field.defaultValue}')`
+      : '';
+  const writes = each((field, key) => `if (${given(field, key)}) data[${key}][row] = values[${key}];`);
+
+  const bind = generate<(defaults: unknown[], check: (values: unknown) => void) => AccessorFactory>(
+    ['defaults', 'check'],
+    `${each((_, __, index) => `const default${index} = defaults[${index}];`)}
+    return (data) => ({
+      read: (row) => row < 0
+        ? { ${each(({ name }) => `${literalKey(name)}: undefined,`)} }
+        : { ${each(({ name }, key) => `${literalKey(name)}: data[${key}][row],`)} },
+      check(values) {
+        if (typeof values !== 'object' || values === null ${each(isOdd)}) check(values);
+      },
+      write(row, values) { ${writes} },
+      initialise(row, values) {
+        ${each((field, key, index) => (field.makeDefault ? '' : `data[${key}][row] = default${index};`))}
+        if (values !== undefined) { ${writes} }
+      },
+    });`,
+  );
+  return bind(
+    fields.map((field) => field.defaultValue),
+    (values) => checkFields(definition, values),
+  );
+}

@@ -1,0 +1,46 @@
+import { $definition } from '../symbols.js';
+import { Definition } from './definition.js';
+import { storageFor } from './schema.js';
+import type {
+  BufferTraitOptions,
+  ConsistentSchema,
+  Norm,
+  Schema,
+  TagTrait,
+  Trait,
+  TypedSchema,
+} from './types.js';
+
+const NO_FIELDS = Object.freeze({});
+
+/** Defines a tag: a trait with no data. */
+export function trait(schema?: Record<string, never>): TagTrait;
+/**
+ * Defines a buffer trait, whose fields are TypedArrays in the engine's memory.
+ *
+ * @example
+ * const Position = trait({ x: types.f32(), y: types.f32() }, { capacity: 10_000 });
+ */
+export function trait<S extends TypedSchema>(schema: S, options: BufferTraitOptions | undefined): Trait<S>;
+/**
+ * Defines a trait from fields with their defaults, or from a factory that makes each entity's value.
+ * If every field comes from `types`, it is a buffer trait.
+ *
+ * @example
+ * const Health = trait({ current: 100, effects: () => [] as string[] });
+ * const Path = trait(() => new Path2D());
+ */
+export function trait<S extends Schema>(schema: S & ConsistentSchema<S>): Trait<Norm<S>>;
+export function trait(schema: Schema = NO_FIELDS, options?: BufferTraitOptions): Trait {
+  const definition = new Definition(storageFor(schema, options));
+  const configure = (params?: unknown): unknown[] => [configure, params];
+  definition.trait = Object.defineProperties(configure, {
+    [$definition]: { value: definition },
+    id: { value: definition.index, enumerable: true },
+    schema: { value: schema, enumerable: true },
+  }) as unknown as Trait;
+  return definition.trait;
+}
+
+/** Hides an entity from every query. The world's own entity has it. */
+export const IsExcluded: TagTrait = trait();

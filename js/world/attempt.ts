@@ -1,0 +1,41 @@
+import type { Handle } from '../entity/handle.js';
+
+/** Hears of an entity and, for a pair, of its target. */
+export type Listener = (entity: Handle, target?: Handle) => void;
+
+/** One operation that calls listeners. If they throw it still finishes, and then throws the first error. */
+export class Attempt {
+  #hasFailed = false;
+  #error: unknown;
+
+  constructor(error?: Error) {
+    if (error !== undefined) this.fail(error);
+  }
+
+  fail(error: unknown): void {
+    if (this.#hasFailed) return;
+    this.#hasFailed = true;
+    this.#error = error;
+  }
+
+  call(listener: Listener, entity: Handle, target: Handle | undefined): void {
+    try {
+      if (target === undefined) listener(entity);
+      else listener(entity, target);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  run(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  finish(): void {
+    if (this.#hasFailed) throw this.#error;
+  }
+}

@@ -1,0 +1,101 @@
+import type { Handle } from '../entity/handle.js';
+import { asConcretePair, asPair } from '../relation/pair.js';
+import { $alive, $definition } from '../symbols.js';
+import { definitionOf } from '../trait/definition.js';
+import { Attempt } from './attempt.js';
+import { notify } from './notify.js';
+import { heldStore, matchingTargets, targetsOf } from './read.js';
+import { deadEntity, type WorldState } from './state.js';
+import type { Store } from './store.js';
+
+/** Tells `Changed`, the observers of queries and the `onChange` listeners about a component that is held. */
+export function reportChange(
+  world: WorldState,
+  store: Store,
+  entity: Handle,
+  target: Handle | undefined,
+  attempt: Attempt,
+): void {
+  if (world.tracksChanges) {
+    world.running().markChanged(store.index, entity.entityId);
+    if (world.queries.observed > 0) notify(world, attempt);
+  }
+  if (store.changeListeners.size === 0) return;
+  for (const listener of store.changeListeners) {
+    // An earlier listener may have removed it, and then there is nothing left to read.
+    if (rowOf(world, store, entity, target) < 0) return;
+    attempt.call(listener, entity, target);
+  }
+}
+
+function rowOf(world: WorldState, store: Store, entity: Handle, target: Handle | undefined): number {
+  const id = entity.entityId;
+  if (!entity[$alive] || !store.has(id)) return -1;
+  if (target === undefined) return id;
+  return target[$alive] ? store.rowOfPair(world.running(), id, target.entityId) : -1;
+}
+
+/** `entity.set`. */
+export function setOn(
+  world: WorldState,
+  entity: Handle,
+  term: unknown,
+  given: unknown,
+  reports: boolean,
+): void {
+  if (!entity[$alive]) throw deadEntity(entity, 'written to');
+  let definition = definitionOf(term);
+  let target: Handle | undefined;
+  if (definition === undefined || definition.isRelation) {
+    const pair = asConcretePair(term, 'set');
+    const id = world.idOf(pair.target, 'a target');
+    if (id < 0) return;
+    definition = pair.relation[$definition];
+    target = world.handleOf(id);
+  }
+  const store = world.stores[definition.index];
+  if (store === undefined) return;
+  let row = rowOf(world, store, entity, target);
+  let value = given;
+  if (row >= 0 && typeof given === 'function') {
+    value = (given as (previous: unknown) => unknown)(store.read(row));
+    row = rowOf(world, store, entity, target);
+  }
+  if (row < 0) return;
+
+  store.check(value);
+  store.write(row, value);
+  if (!reports) return;
+  if (store.changeListeners.size > 0 || (world.tracksChanges && world.queries.observed > 0)) {
+    const attempt = new Attempt();
+    reportChange(world, store, entity, target, attempt);
+    attempt.finish();
+  } else if (world.tracksChanges) {
+    world.running().markChanged(store.index, entity.entityId);
+  }
+}
+
+/** `entity.changed`. */
+export function flagChanged(world: WorldState, entity: Handle, term: unknown): void {
+  if (!entity[$alive]) throw deadEntity(entity, 'flagged as changed');
+  const attempt = new Attempt();
+  if (term !== undefined) {
+    flagTerm(world, entity, term, attempt);
+  } else {
+    for (const store of world.allStores.values()) {
+      if (store.hasData) flagTerm(world, entity, store.definition.trait, attempt);
+    }
+  }
+  attempt.finish();
+}
+
+function flagTerm(world: WorldState, entity: Handle, term: unknown, attempt: Attempt): void {
+  const definition = definitionOf(term);
+  const pair = definition === undefined ? asPair(term, 'changed') : undefined;
+  const store = heldStore(world, entity, definition ?? pair!.relation[$definition]);
+  if (store === undefined) return;
+  if (!store.definition.isRelation) return reportChange(world, store, entity, undefined, attempt);
+  for (const target of pair ? matchingTargets(world, entity, pair) : targetsOf(world, entity, term)) {
+    if (rowOf(world, store, entity, target) >= 0) reportChange(world, store, entity, target, attempt);
+  }
+}

@@ -1,0 +1,82 @@
+import type { Handle } from '../entity/handle.js';
+import { checkCallback } from '../query/result.js';
+import { listedTerms } from '../query/run.js';
+import { asPair, isConcrete, Pair } from '../relation/pair.js';
+import { $definition } from '../symbols.js';
+import { definitionOf } from '../trait/definition.js';
+import type { Listener } from './attempt.js';
+import { pairAccepts } from './read.js';
+import type { WorldState } from './state.js';
+
+function subscribe(listeners: Set<Listener>, listener: Listener, noteListeners: () => void): () => void {
+  const unsubscribe = (): void => {
+    listeners.delete(listener);
+    noteListeners();
+  };
+  listeners.add(listener);
+  try {
+    noteListeners();
+  } catch (error) {
+    unsubscribe();
+    throw error;
+  }
+  return unsubscribe;
+}
+
+/** `world.onAdd`, `world.onRemove` and `world.onChange`. */
+export function onComponent(
+  world: WorldState,
+  caller: 'onAdd' | 'onRemove' | 'onChange',
+  term: unknown,
+  callback: Listener,
+): () => void {
+  const definition = definitionOf(term) ?? asPair(term, caller).relation[$definition];
+  checkCallback(callback, caller);
+  const listener = term instanceof Pair && term.target !== '*' ? forPair(world, term, callback) : callback;
+  const store = world.storeOf(definition);
+  const { arrivals, departures } = store.signals;
+  const listeners =
+    caller === 'onAdd' ? arrivals : caller === 'onRemove' ? departures : store.changeListeners;
+  return subscribe(listeners, listener, () => store.noteListeners(world.engine));
+}
+
+function forPair(world: WorldState, pair: Pair, callback: Listener): Listener {
+  if (!isConcrete(pair)) {
+    return (entity, target) => {
+      if (pairAccepts(world, pair, target!)) callback(entity, target);
+    };
+  }
+  // By handle, so that the next entity with the same id is not taken for it.
+  const id = world.idOf(pair.target, 'a target');
+  const wanted: Handle | undefined = id < 0 ? undefined : world.handleOf(id);
+  return (entity, target) => {
+    if (target === wanted) callback(entity, target);
+  };
+}
+
+/** `world.onQueryAdd` and `world.onQueryRemove`. */
+export function onQuery(
+  world: WorldState,
+  caller: 'onQueryAdd' | 'onQueryRemove',
+  terms: unknown,
+  callback: Listener,
+): () => void {
+  checkCallback(callback, caller);
+  const { queries } = world;
+  const { query } = queries.view(listedTerms(terms, caller));
+  const listeners = caller === 'onQueryAdd' ? query.signals.arrivals : query.signals.departures;
+  return subscribe(listeners, callback, () => queries.noteListeners(query));
+}
+
+/** `world.onSpawn` and `world.onDestroy`. */
+export function onLifecycle(
+  world: WorldState,
+  caller: 'onSpawn' | 'onDestroy',
+  callback: Listener,
+): () => void {
+  checkCallback(callback, caller);
+  const { arrivals, departures } = world.lifecycle;
+  return subscribe(caller === 'onSpawn' ? arrivals : departures, callback, () =>
+    world.noteLifecycleListeners(),
+  );
+}

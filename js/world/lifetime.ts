@@ -1,0 +1,119 @@
+import { EngineWorld, Reuse, WORLD_ENTITY } from '../engine/world.js';
+import { QueryCache } from '../query/cache.js';
+import { trackInNewWorld } from '../query/tracking.js';
+import { $die } from '../symbols.js';
+import { definitionOf } from '../trait/definition.js';
+import { IsExcluded } from '../trait/trait.js';
+import { addPrepared, prepare } from './add.js';
+import { Attempt } from './attempt.js';
+import { destroyListed } from './destroy.js';
+import { registry, WorldId } from './registry.js';
+import type { WorldState } from './state.js';
+
+/** Takes one world through `init`, `reset` and `destroy`. */
+export class Lifetime {
+  private readonly world: WorldState;
+  private readonly id = new WorldId();
+  /** The traits that a lazy world gets with its `init`. */
+  private waitingTraits: readonly unknown[];
+  /** Set while listeners hear of a reset or a destroy, so that they cannot start it over. */
+  private isClearing = false;
+
+  constructor(world: WorldState, waitingTraits: readonly unknown[]) {
+    this.world = world;
+    this.waitingTraits = waitingTraits;
+    world.id = this.id.claim();
+  }
+
+  init(traits: readonly unknown[]): void {
+    const { world } = this;
+    if (world.engine !== undefined) return;
+    const additions = prepare(world, [...traits, ...this.waitingTraits], 'a world');
+    if (world.engine === undefined) this.start();
+    this.waitingTraits = [];
+
+    const attempt = new Attempt();
+    attempt.run(() => addPrepared(world, world.handleOf(WORLD_ENTITY), additions));
+    this.announceRestart(attempt);
+  }
+
+  private start(): void {
+    const { world } = this;
+    world.engine = new EngineWorld();
+    world.id = this.id.claim();
+    registry.worlds[world.id] = world.facade;
+    try {
+      trackInNewWorld(world);
+      world.storeOf(definitionOf(IsExcluded)!);
+      for (const trait of world.traits) world.attach(world.storeOf(definitionOf(trait)!));
+      world.queries.attachAll();
+      world.noteLifecycleListeners();
+    } catch (error) {
+      this.forget();
+      this.stop();
+      throw error;
+    }
+  }
+
+  reset(): void {
+    const { world } = this;
+    const attempt = this.destroyEntities();
+    this.forget();
+    world.engine?.reset();
+    if (world.engine !== undefined) world.storeOf(definitionOf(IsExcluded)!);
+    this.announceRestart(attempt);
+  }
+
+  destroy(): void {
+    const attempt = this.destroyEntities();
+    this.forget();
+    this.stop();
+    this.announceRestart(attempt);
+  }
+
+  /** Lets the listeners see every entity go. Without listeners it is enough to forget them. */
+  private destroyEntities(): Attempt {
+    const { world } = this;
+    const attempt = new Attempt();
+    const isWatched =
+      world.isLifecycleHooked ||
+      world.queries.observed > 0 ||
+      [...world.allStores.values()].some((store) => store.isHooked);
+    if (world.engine === undefined || !isWatched || this.isClearing) return attempt;
+    this.isClearing = true;
+    attempt.run(() => destroyListed(world, world.running().listEntities(), Reuse.atOnce));
+    this.isClearing = false;
+    return attempt;
+  }
+
+  private forget(): void {
+    const { world } = this;
+    this.waitingTraits = [];
+    world.queries.abandon();
+    world.queries = new QueryCache(world);
+    for (const handle of world.handles) handle?.[$die]();
+    world.handles = [];
+    for (const store of world.allStores.values()) store.clear();
+    world.stores.length = 0;
+    world.traits.clear();
+    world.lifecycle.clear();
+    world.isLifecycleHooked = false;
+    world.trackerStarts = new WeakMap();
+    world.actions = new WeakMap();
+  }
+
+  private stop(): void {
+    const { world } = this;
+    for (const store of world.allStores.values()) store.detach();
+    world.storesByComponent.length = 0;
+    if (world.engine !== undefined) registry.worlds[world.id] = null;
+    world.engine?.free();
+    world.engine = undefined;
+    this.id.release();
+  }
+
+  private announceRestart(attempt: Attempt): void {
+    for (const listener of [...this.world.restartListeners]) attempt.run(listener);
+    attempt.finish();
+  }
+}

@@ -1,0 +1,21 @@
+import { failure } from '../errors.js';
+import type { Attempt } from './attempt.js';
+import { deliverAll, type Notice } from './signals.js';
+import type { WorldState } from './state.js';
+
+/** How often listeners may undo each other's work within one operation. */
+export const MAX_ROUNDS = 100;
+
+/** The error for listeners that go on for more than MAX_ROUNDS. */
+export function endlessListeners(action: string): Error {
+  return failure(
+    `listeners kept adding things back while ${action}, ${MAX_ROUNDS} times over, so the rest were not called. ` +
+      'Look for onRemove hooks that add what the other removes.',
+  );
+}
+
+/** After a change: delivers its notices, and then tells the observers of the queries that it touched. */
+export function notify(world: WorldState, attempt: Attempt, notices: Notice[] = []): void {
+  world.queries.postTransitions(notices);
+  deliverAll(notices, attempt);
+}

@@ -1,0 +1,80 @@
+import { NO_ID, NO_PAIR } from '../engine/world.js';
+import type { Handle } from '../entity/handle.js';
+import { termsOf } from '../query/modifiers.js';
+import { asPair, asRelation, isConcrete, notATrait, type Pair } from '../relation/pair.js';
+import { $alive, $definition } from '../symbols.js';
+import { definitionOf, type Definition } from '../trait/definition.js';
+import type { ExtractStore, Trait } from '../trait/types.js';
+import { stateOf, type WorldState } from './state.js';
+import type { Store } from './store.js';
+import type { World } from './types.js';
+
+/** The store of a component, if the entity lives and has it. */
+export function heldStore(world: WorldState, entity: Handle, definition: Definition): Store | undefined {
+  const store = world.stores[definition.index];
+  return store !== undefined && store.has(entity.entityId) && entity[$alive] ? store : undefined;
+}
+
+/** `entity.has`, for an argument that is not a trait. */
+export function hasPair(world: WorldState, entity: Handle, term: unknown): boolean {
+  const pair = asPair(term, 'has');
+  const store = heldStore(world, entity, pair.relation[$definition]);
+  if (pair.target === '*') return store !== undefined;
+  if (pair.target === undefined)
+    return store !== undefined && matchingTargets(world, entity, pair).length > 0;
+  const target = world.idOf(pair.target, 'a target');
+  if (store === undefined || target < 0) return false;
+  return world.running().findPair(store.index, entity.entityId, target) !== NO_PAIR;
+}
+
+/** `entity.get`, for an argument that is not a trait. */
+export function getFromPair(world: WorldState, entity: Handle, term: unknown): unknown {
+  const pair = asPair(term, 'get');
+  if (!isConcrete(pair)) return undefined;
+  const store = heldStore(world, entity, pair.relation[$definition]);
+  const target = world.idOf(pair.target, 'a target');
+  if (store === undefined || target < 0) return undefined;
+  const row = store.rowOfPair(world.running(), entity.entityId, target);
+  if (row < 0) return undefined;
+  return store.hasData ? store.read(row) : {};
+}
+
+/** `entity.targetFor`. */
+export function firstTargetOf(world: WorldState, entity: Handle, relation: unknown): Handle | undefined {
+  const store = heldStore(world, entity, asRelation(relation, 'targetFor'));
+  const target = store === undefined ? NO_ID : world.running().firstTarget(store.index, entity.entityId);
+  return target === NO_ID ? undefined : world.handleOf(target);
+}
+
+/** `entity.targetsFor`. */
+export function targetsOf(world: WorldState, entity: Handle, relation: unknown): Handle[] {
+  const store = heldStore(world, entity, asRelation(relation, 'targetsFor'));
+  return store === undefined
+    ? []
+    : world.listedHandles(world.running().listTargets(store.index, entity.entityId));
+}
+
+/** Whether an entity is one that a pair's target, wildcard or target query stands for. */
+export function pairAccepts(world: WorldState, pair: Pair, target: Handle): boolean {
+  if (pair.target === undefined) {
+    return target[$alive] && world.queries.view(termsOf(pair.targetQuery)).query.matches(target.entityId);
+  }
+  return pair.target === '*' || pair.target === target || pair.target === target.entityId;
+}
+
+/** Those of an entity's targets that a pair stands for. */
+export function matchingTargets(world: WorldState, entity: Handle, pair: Pair): Handle[] {
+  return targetsOf(world, entity, pair.relation).filter((target) => pairAccepts(world, pair, target));
+}
+
+/**
+ * A trait's data for a whole world, indexed by entity id. The store is the same object for as long as the
+ * world is, but growth replaces the columns of a buffer trait, so read them from it after a spawn or an add.
+ * Writes to it are not reported as changes; `entity.changed` does that.
+ */
+export function getStore<T extends Trait = Trait>(world: World, trait: T): ExtractStore<T> {
+  const state = stateOf(world, 'getStore');
+  const definition = definitionOf(trait);
+  if (definition === undefined || definition.isRelation) throw notATrait(trait, 'getStore');
+  return state.storeOf(definition).data as ExtractStore<T>;
+}

@@ -1,0 +1,108 @@
+import { NO_ID } from '../engine/world.js';
+import type { Handle } from '../entity/handle.js';
+import { asPair, isConcrete } from '../relation/pair.js';
+import { $alive, $definition } from '../symbols.js';
+import { definitionOf } from '../trait/definition.js';
+import { Attempt } from './attempt.js';
+import { notify } from './notify.js';
+import { heldStore, matchingTargets, targetsOf } from './read.js';
+import type { Notice } from './signals.js';
+import { deadEntity, type WorldState } from './state.js';
+import type { Store } from './store.js';
+
+/** A removal that listeners have heard of, and that has yet to happen. */
+export interface Removal {
+  readonly store: Store;
+  readonly notice: Notice;
+}
+
+/** Calls the listeners while the data is still there. Returns nothing if the entity lacks the component. */
+export function announceRemoval(
+  world: WorldState,
+  store: Store,
+  entity: Handle,
+  target: Handle | undefined,
+  attempt: Attempt,
+): Removal | undefined {
+  const id = entity.entityId;
+  if (!entity[$alive] || !store.has(id) || (target !== undefined && !target[$alive])) return undefined;
+  const row = target === undefined ? id : store.rowOfPair(world.running(), id, target.entityId);
+  return row < 0
+    ? undefined
+    : { store, notice: store.signals.announceDeparture(row, entity, target, attempt) };
+}
+
+/** Carries out an announced removal. Returns false if a listener has seen to it already. */
+export function concludeRemoval(world: WorldState, { store, notice }: Removal): boolean {
+  const { entity, target } = notice;
+  if (!notice.close() || !entity[$alive] || (target !== undefined && !target[$alive])) return false;
+  removeSilently(world, store, entity, target);
+  return true;
+}
+
+function removeSilently(world: WorldState, store: Store, entity: Handle, target: Handle | undefined): void {
+  if (target === undefined) world.running().remove(store.index, entity.entityId);
+  else world.running().removePair(store.index, entity.entityId, target.entityId);
+}
+
+/** Throws unless an argument of `caller` is something to remove. */
+export function checkRemovable(world: WorldState, arg: unknown, caller: string): void {
+  if (definitionOf(arg) !== undefined) return;
+  const pair = asPair(arg, caller);
+  if (isConcrete(pair)) world.idOf(pair.target, 'a target');
+}
+
+/** `entity.remove`. */
+export function removeFrom(world: WorldState, entity: Handle, args: readonly unknown[]): void {
+  if (!entity[$alive]) throw deadEntity(entity, 'stripped of a trait');
+  if (args.length > 1) for (const arg of args) checkRemovable(world, arg, 'remove');
+  let attempt: Attempt | undefined;
+  for (let i = 0; i < args.length; i++) attempt = removeTerm(world, entity, args[i], attempt);
+  attempt?.finish();
+}
+
+/** Removes a trait or pairs from an entity. Makes an attempt only if it has listeners to call. */
+export function removeTerm(
+  world: WorldState,
+  entity: Handle,
+  term: unknown,
+  attempt: Attempt | undefined,
+): Attempt | undefined {
+  const definition = definitionOf(term);
+  if (definition !== undefined && !definition.isRelation) {
+    const store = heldStore(world, entity, definition);
+    return store === undefined ? attempt : removeOne(world, store, entity, undefined, attempt);
+  }
+
+  const pair = definition === undefined ? asPair(term, 'remove') : undefined;
+  const store = heldStore(world, entity, definition ?? pair!.relation[$definition]);
+  if (pair !== undefined && isConcrete(pair)) {
+    const target = world.idOf(pair.target, 'a target');
+    if (store === undefined || target === NO_ID) return attempt;
+    return removeOne(world, store, entity, world.handleOf(target), attempt);
+  }
+  if (store === undefined) return attempt;
+  let latest = attempt;
+  for (const target of pair ? matchingTargets(world, entity, pair) : targetsOf(world, entity, term)) {
+    if (entity[$alive] && target[$alive]) latest = removeOne(world, store, entity, target, latest);
+  }
+  return latest;
+}
+
+function removeOne(
+  world: WorldState,
+  store: Store,
+  entity: Handle,
+  target: Handle | undefined,
+  earlier: Attempt | undefined,
+): Attempt | undefined {
+  if (!store.isHooked) {
+    removeSilently(world, store, entity, target);
+    if (world.queries.observed === 0) return earlier;
+  }
+  const attempt = earlier ?? new Attempt();
+  const removal = store.isHooked ? announceRemoval(world, store, entity, target, attempt) : undefined;
+  if (removal !== undefined) concludeRemoval(world, removal);
+  if (world.queries.observed > 0) notify(world, attempt);
+  return attempt;
+}

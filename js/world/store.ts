@@ -1,0 +1,146 @@
+import type { ViewConstructor } from '../engine/module.js';
+import { EXCLUDED_COMPONENT, hasBit, NO_BITS, NO_PAIR, type EngineWorld } from '../engine/world.js';
+import type { Handle } from '../entity/handle.js';
+import { failure, outOfMemory } from '../errors.js';
+import { accessorsFor, type Accessors } from '../trait/accessors.js';
+import type { Definition, Field } from '../trait/definition.js';
+import { IsExcluded } from '../trait/trait.js';
+import type { Listener } from './attempt.js';
+import { Signals } from './signals.js';
+
+/** A component to add, with its checked value and, for a pair, its target. */
+export interface Addition {
+  readonly store: Store;
+  readonly value: unknown;
+  readonly target: Handle | undefined;
+}
+
+/** One component in one world: its data and listeners, and a view of its members in the engine. */
+export class Store {
+  readonly definition: Definition;
+  /** What `getStore` returns. It is the same object for as long as the world is. */
+  readonly data: unknown;
+  readonly hasData: boolean;
+  readonly read: Accessors['read'];
+  readonly check: Accessors['check'];
+  readonly write: Accessors['write'];
+  readonly initialise: Accessors['initialise'];
+  /** Adding it with its defaults, kept so that the common case allocates nothing. */
+  readonly bare: Addition = { store: this, value: undefined, target: undefined };
+  readonly signals = new Signals();
+  readonly changeListeners = new Set<Listener>();
+  /** Whether `signals` has listeners. */
+  isHooked = false;
+  /** The component's index in the engine, or -1 while the world is not running. */
+  index = -1;
+  /** Ids below this can be added without `reserve`. */
+  limit = 0;
+  private members = NO_BITS;
+  private capacity = 0;
+
+  constructor(definition: Definition) {
+    const { kind, fields } = definition.storage;
+    this.definition = definition;
+    this.data =
+      kind === 'aos' ? [] : Object.fromEntries(fields.map((field) => [field.name, emptyArray(field)]));
+    this.hasData = kind !== 'tag';
+    const accessors = accessorsFor(definition, this.data);
+    this.read = accessors.read;
+    this.check = accessors.check;
+    this.write = accessors.write;
+    this.initialise = accessors.initialise;
+  }
+
+  /** For a relation, whether the entity has any target. */
+  has(id: number): boolean {
+    return hasBit(this.members, id);
+  }
+
+  /** Where a pair's data and notices are kept, or -1 if there is no such pair. */
+  rowOfPair(engine: EngineWorld, source: number, target: number): number {
+    return this.rowOfSlot(source, engine.findPair(this.index, source, target));
+  }
+
+  /** An exclusive relation is indexed by source, as a trait is. */
+  rowOfSlot(source: number, slot: number): number {
+    return slot === NO_PAIR ? -1 : this.definition.isExclusive ? source : slot;
+  }
+
+  /** Makes the component in the engine, unless it is there already. */
+  attach(engine: EngineWorld): void {
+    if (this.index >= 0) return;
+    const { storage, isRelation, isExclusive, cascade, trait, label } = this.definition;
+    const defaultRows = storage.kind === 'buffer' ? storage.fields.map(defaultRow) : [];
+    const spec = { capacity: storage.capacity, defaultRows, isRelation, isExclusive, cascade };
+    const index = trait === IsExcluded ? EXCLUDED_COMPONENT : engine.createComponent(spec);
+    if (index < 0) throw outOfMemory(`making the store of ${label}`);
+    this.index = index;
+    this.findViews(engine);
+    this.noteListeners(engine);
+  }
+
+  /** Lets go of the engine's memory, which is about to be freed. */
+  detach(): void {
+    this.index = -1;
+    this.limit = this.capacity = 0;
+    this.members = NO_BITS;
+    for (const field of this.definition.storage.fields) {
+      if (field.Column) (this.data as Record<string, unknown>)[field.name] = emptyArray(field);
+    }
+  }
+
+  /** Forgets listeners and the data that JavaScript holds. The engine refills the columns. */
+  clear(): void {
+    this.signals.clear();
+    this.changeListeners.clear();
+    this.isHooked = false;
+    const { kind } = this.definition.storage;
+    const arrays = kind === 'aos' ? [this.data] : kind === 'soa' ? Object.values(this.data as object) : [];
+    for (const array of arrays as unknown[][]) array.length = 0;
+  }
+
+  /** Call after a listener comes or goes. */
+  noteListeners(engine: EngineWorld | undefined): void {
+    this.isHooked = this.signals.hasListeners;
+    if (this.index >= 0) engine?.setHooked(this.index, this.isHooked);
+  }
+
+  /** Makes room for `id`. If that overruns a fixed capacity, returns the error to throw once all is done. */
+  reserve(engine: EngineWorld, id: number): Error | undefined {
+    const { capacity, definition } = this;
+    this.attach(engine);
+    const fits = engine.reserve(this.index, id);
+    this.findViews(engine);
+    if (!fits) throw outOfMemory(`growing ${definition.label} to hold id ${id}`);
+    if (!definition.storage.isFixed || id < (capacity || definition.storage.capacity)) return undefined;
+    return failure(
+      `${definition.label} exceeded fixed capacity ${capacity} with entity id ${id}. It has grown to ` +
+        `${this.capacity} and nothing was lost, but views of its old columns are out of date. ` +
+        'The capacity bounds the id, not the number of entities with the trait: raise it, or drop "fixed".',
+      RangeError,
+    );
+  }
+
+  private findViews(engine: EngineWorld): void {
+    this.members = engine.members(this.index);
+    this.limit = engine.limit(this.index);
+    const capacity = engine.columnCapacity(this.index);
+    if (capacity === this.capacity) return;
+    this.capacity = capacity;
+    this.definition.storage.fields.forEach(({ name, Column }, position) => {
+      if (Column === undefined) return;
+      const view = engine.column(this.index, position, Column as ViewConstructor<unknown>);
+      (this.data as Record<string, unknown>)[name] = view;
+    });
+  }
+}
+
+function emptyArray({ Column }: Field): unknown {
+  return Column ? new Column(0) : [];
+}
+
+function defaultRow({ Column, defaultValue }: Field): Uint8Array {
+  const row = new Column!(1);
+  row[0] = defaultValue as never;
+  return new Uint8Array(row.buffer);
+}

@@ -1,0 +1,28 @@
+import type { Query } from '../query/types.js';
+import { Attempt } from './attempt.js';
+import { registry, runningWorlds } from './registry.js';
+import type { World } from './types.js';
+
+/** All the worlds of this realm. */
+export const universe: {
+  /** The running worlds, by id. A destroyed one leaves `null`. */
+  readonly worlds: (World | null)[];
+  /** What `createQuery` has made, by hash. */
+  readonly cachedQueries: Map<string, Query>;
+  /** How world ids are handed out. There is no limit to them. */
+  readonly worldIndex: { worldCursor: number; releasedWorldIds: number[]; maxWorlds: number };
+  /** Destroys every world and starts their ids again. */
+  readonly reset: () => void;
+} = Object.assign(registry, {
+  reset(): void {
+    const attempt = new Attempt();
+    for (const world of runningWorlds()) attempt.run(() => world.facade.destroy());
+    registry.cachedQueries.clear();
+    // A hook may have made a new world, whose id must stay taken.
+    if (runningWorlds().length === 0) {
+      registry.worlds = [];
+      registry.worldIndex = { worldCursor: 0, releasedWorldIds: [], maxWorlds: Infinity };
+    }
+    attempt.finish();
+  },
+});

@@ -1,0 +1,116 @@
+import { DISPOSE } from '../dispose.js';
+import { Reuse, WORLD_ENTITY } from '../engine/world.js';
+import { Handle } from '../entity/handle.js';
+import { isHandle } from '../entity/is-handle.js';
+import { describe, failure } from '../errors.js';
+import { queryEntities, queryFirst } from '../query/run.js';
+import { asPair, Pair } from '../relation/pair.js';
+import { $alive, $world } from '../symbols.js';
+import { definitionOf } from '../trait/definition.js';
+import type { ConfigurableTrait } from '../trait/types.js';
+import { addTo, spawn } from './add.js';
+import type { Listener } from './attempt.js';
+import { addMany, destroyMany, removeMany, spawnMany } from './bulk.js';
+import { onComponent, onLifecycle, onQuery } from './events.js';
+import { Lifetime } from './lifetime.js';
+import { removeFrom } from './remove.js';
+import { WorldState } from './state.js';
+import type { World, WorldOptions } from './types.js';
+
+/** Makes a world. With `lazy`, it starts nothing until `world.init()`. */
+export function createWorld(options: WorldOptions): World;
+/** Makes a world, which holds entities and their data, and gives the world itself the traits. */
+export function createWorld(...traits: ConfigurableTrait[]): World;
+export function createWorld(...args: unknown[]): World {
+  const { traits, lazy } = optionsFrom(args);
+  const state = new WorldState(Handle);
+  const lifetime = new Lifetime(state, traits);
+  state.facade = facadeFor(state, lifetime);
+  try {
+    if (!lazy) lifetime.init([]);
+  } catch (error) {
+    // Nobody will get the world, so nobody else could free it.
+    lifetime.destroy();
+    throw error;
+  }
+  return state.facade;
+}
+
+function optionsFrom(args: unknown[]): { traits: readonly unknown[]; lazy: boolean } {
+  const [first] = args;
+  if (first === undefined || first === null) return { traits: args.slice(1), lazy: false };
+  const isTrait = Array.isArray(first) || first instanceof Pair || isHandle(first) || definitionOf(first);
+  if (typeof first !== 'object' || isTrait) return { traits: args, lazy: false };
+  const { traits = [], lazy = false } = first as WorldOptions;
+  if (Array.isArray(traits)) return { traits: [...traits], lazy };
+  throw failure(`option "traits" is ${describe(traits)}. Pass an array of traits.`, TypeError);
+}
+
+function has(state: WorldState, subject: unknown): boolean {
+  if (isHandle(subject)) return subject[$alive] && subject[$world] === state;
+  if (typeof subject === 'number') return state.isAlive(subject);
+  return read(state, subject, 'has')?.has(subject) ?? false;
+}
+
+/** The world's own entity, for reading `term`. A world that is not running has none. */
+function read(state: WorldState, term: unknown, caller: string): Handle | undefined {
+  if (state.engine !== undefined) return state.handleOf(WORLD_ENTITY);
+  if (definitionOf(term) === undefined) asPair(term, caller);
+  return undefined;
+}
+
+function own(state: WorldState): Handle {
+  state.running();
+  return state.handleOf(WORLD_ENTITY);
+}
+
+function getter(get: (state: WorldState) => unknown): PropertyDescriptor {
+  return {
+    enumerable: true,
+    get(this: { [$world]: WorldState }) {
+      return get(this[$world]);
+    },
+  };
+}
+
+// Shared by all worlds. Getters of their own would give each world a slow shape of its own.
+const GETTERS = {
+  id: getter((state) => state.id),
+  isInitialized: getter((state) => state.engine !== undefined),
+  entities: getter((state) => (state.engine ? state.listedHandles(state.engine.listEntities()) : [])),
+};
+
+/** The methods are closures, so that they work when passed around without the world, as koota's do. */
+function facadeFor(state: WorldState, lifetime: Lifetime): World {
+  const facade: Record<Exclude<keyof World, keyof typeof GETTERS | symbol>, unknown> = {
+    traits: state.traits,
+    init: (...traits: unknown[]) => lifetime.init(traits),
+    reset: () => lifetime.reset(),
+    destroy: () => lifetime.destroy(),
+
+    spawn: (...traits: unknown[]) => spawn(state, traits),
+    spawnMany: (count: number, ...traits: unknown[]) => spawnMany(state, count, traits),
+    addMany: (entities: unknown, ...traits: unknown[]) => addMany(state, entities, traits),
+    removeMany: (entities: unknown, ...traits: unknown[]) => removeMany(state, entities, traits),
+    destroyMany: (entities: unknown) => destroyMany(state, entities, Reuse.atOnce),
+
+    has: (subject: unknown) => has(state, subject),
+    add: (...traits: unknown[]) => addTo(state, own(state), traits),
+    remove: (...traits: unknown[]) => removeFrom(state, own(state), traits),
+    get: (trait: unknown) => read(state, trait, 'get')?.get(trait),
+    set: (trait: unknown, value: unknown) => own(state).set(trait, value),
+
+    query: (...terms: unknown[]) => queryEntities(state, terms),
+    queryFirst: (...terms: unknown[]) => queryFirst(state, terms),
+
+    onAdd: (term: unknown, callback: Listener) => onComponent(state, 'onAdd', term, callback),
+    onRemove: (term: unknown, callback: Listener) => onComponent(state, 'onRemove', term, callback),
+    onChange: (term: unknown, callback: Listener) => onComponent(state, 'onChange', term, callback),
+    onQueryAdd: (terms: unknown, callback: Listener) => onQuery(state, 'onQueryAdd', terms, callback),
+    onQueryRemove: (terms: unknown, callback: Listener) => onQuery(state, 'onQueryRemove', terms, callback),
+    onSpawn: (callback: Listener) => onLifecycle(state, 'onSpawn', callback),
+    onDestroy: (callback: Listener) => onLifecycle(state, 'onDestroy', callback),
+  };
+  const dispose = { [DISPOSE]: { value: facade.destroy } };
+  return Object.defineProperties(facade, { ...GETTERS, ...dispose, [$world]: { value: state } }) as World;
+}
