@@ -1,2 +1,5 @@
 /** The example pages, in the order of the navigation bar. Each folder holds an index.html. */
-export const pages = [{ folder: '', title: 'Fountain' }];
+export const pages = [
+  { folder: '', title: 'Fountain' },
+  { folder: 'swarm/', title: 'Swarm' },
+];

@@ -5,7 +5,7 @@ const TURN = 2 * Math.PI;
 /** How long a particle outlives its fall into the water, at most, in seconds. The shader draws that as spray. */
 const SPRAY_SECONDS = 0.7;
 /** A little under the mean lifetime of the bursts below, so that a rate based on it keeps a pool full. */
-export const MEAN_LIFETIME = 3.5;
+export const MEAN_LIFETIME = 3.45;
 
 /** A nozzle: where it stands on the pond, and its speed upwards, outwards and along its ring. */
 interface Jet {
@@ -23,7 +23,7 @@ function pickJet(time: number): Jet {
   const share = Math.random();
   if (share < 0.17) {
     // The geyser in the middle.
-    const up = 32 + Math.sin(time * 0.8) - 5.5 * Math.sqrt(Math.random());
+    const up = 30 + 0.7 * Math.sin(time * 0.8) - 4 * Math.sqrt(Math.random());
     return { angle: Math.random() * TURN, radius: 0.3, up, out: 1.3 * Math.random() ** 2, along: 0 };
   }
   if (share < 0.55) {

@@ -12,7 +12,7 @@ export const shader: PointShader = {
       var at = position + velocity * (frame.lead + noise.x / 60);
       var tint = mix(vec3f(0.02, 0.42, 1), vec3f(0.16, 0.1, 1), smoothstep(0.4, 1.5, life));
       tint = mix(tint, vec3f(1, 0.07, 0.42), smoothstep(1.4, 2.7, life));
-      tint = mix(tint, vec3f(1, 0.42, 0.06), smoothstep(2.5, 3.8, life));
+      tint = mix(tint, vec3f(1, 0.42, 0.06), smoothstep(2.4, 3.5, life));
       tint += vec3f(0.25, 0.3, 0.3) * smoothstep(14, 32, length(velocity));
       if (at.y < 0) {
         let spray = -at.y * (noise.yzx - vec3f(0.5, 0, 0.5));
@@ -36,7 +36,7 @@ export const shader: PointShader = {
       vec3 at = position + velocity * (frame.lead + noise.x / 60.0);
       vec3 tint = mix(vec3(0.02, 0.42, 1), vec3(0.16, 0.1, 1), smoothstep(0.4, 1.5, life));
       tint = mix(tint, vec3(1, 0.07, 0.42), smoothstep(1.4, 2.7, life));
-      tint = mix(tint, vec3(1, 0.42, 0.06), smoothstep(2.5, 3.8, life));
+      tint = mix(tint, vec3(1, 0.42, 0.06), smoothstep(2.4, 3.5, life));
       tint += vec3(0.25, 0.3, 0.3) * smoothstep(14.0, 32.0, length(velocity));
       if (at.y < 0.0) {
         vec3 spray = -at.y * (noise.yzx - vec3(0.5, 0, 0.5));

@@ -46,7 +46,14 @@ const env = {
   npm_config_audit: 'false',
 };
 
-const MAIN_JOB = { alive: 100_000, lifetime: 1, speed: -3, threadsAgree: true, oneEngine: true };
+const MAIN_JOB = {
+  lastEntity: { x: 3000, y: 20 },
+  alive: 100_000,
+  lifetime: 1,
+  speed: -3,
+  threadsAgree: true,
+  oneEngine: true,
+};
 
 const node = (cwd: string, ...args: string[]) =>
   command(process.execPath, args, { cwd, env, timeout: 60_000 });
