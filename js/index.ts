@@ -21,6 +21,8 @@ export type {
   QueryUnsubscriber,
   StoresFromParameters,
 } from './query/types.js';
+export { ordered, type OrderedTrait } from './relation/ordered.js';
+export { OrderedList } from './relation/ordered-list.js';
 export { relation } from './relation/relation.js';
 export type {
   Relation,
