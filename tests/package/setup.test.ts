@@ -4,7 +4,8 @@ import {
   mkdirSync,
   mkdtempSync,
   readFileSync,
-  utimesSync,
+  lutimesSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -109,18 +110,18 @@ describe('Emscripten', () => {
     expect(existsSync(partial)).toBe(false);
   });
 
-  test('is installed past an old marker whose process id is in use again', async () => {
+  test('is installed past an old lock whose process id is in use again', async () => {
     const { cache, emscripten } = machine({ micromamba: CONDA });
-    const marker = join(cache, 'emscripten-4.0.9.installing');
+    const lock = join(cache, 'emscripten-4.0.9.lock');
     mkdirSync(cache);
-    writeFileSync(marker, String(process.pid));
-    utimesSync(marker, 0, 0);
+    symlinkSync(String(process.pid), lock);
+    lutimesSync(lock, 0, 0);
     expect(await emscripten()).toBe(join(cache, 'emscripten-4.0.9/bin'));
   });
 
-  test('is installed once by two builds that start together', async () => {
-    const { emscripten, calls } = machine({ micromamba: `${CONDA}; sleep 0.5` });
-    await Promise.all([emscripten(), emscripten()]);
+  test('is installed once by several builds that start together', async () => {
+    const { emscripten, calls } = machine({ micromamba: `${CONDA}; sleep 0.2` });
+    await Promise.all(Array.from({ length: 4 }, emscripten));
     expect(calls('micromamba')).toHaveLength(2);
   });
 });

@@ -1,8 +1,17 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 
-/** Process ids are reused, so an older marker counts as abandoned whoever has its id now. */
+/** Process ids are reused, so an older lock counts as abandoned whoever has its id now. */
 const LONGEST_INSTALL_MS = 30 * 60_000;
 
 /**
@@ -21,65 +30,75 @@ export function cachePath(name) {
  * @returns {boolean}
  */
 export function isCached(name) {
-  return existsSync(cachePath(name)) && !existsSync(markerOf(name));
+  return existsSync(cachePath(name)) && !existsSync(cachePath(`${name}.unfinished`));
 }
 
 /**
  * Returns a folder of the cache, and fills it first if need be. A toolchain records its own path, so it
- * cannot be renamed into place. Instead a marker with the installer's process id stands beside the folder
- * until it is whole: others wait while that process lives, and start afresh if it died.
+ * cannot be renamed into place. Instead a marker stands beside the folder until it is whole.
  * @param {string} name
  * @param {(folder: string) => void} fill
  * @returns {string}
  */
 export function cached(name, fill) {
   const folder = cachePath(name);
-  const marker = markerOf(name);
-  let announced = false;
-  while (!isCached(name)) {
-    if (claim(marker)) {
-      console.log(`Installing ${folder}`);
-      rmSync(folder, { recursive: true, force: true });
-      fill(folder);
-      rmSync(marker);
-      break;
+  if (isCached(name)) return folder;
+  const lock = `${folder}.lock`;
+  acquire(lock);
+  try {
+    if (isCached(name)) return folder;
+    console.log(`Installing ${folder}`);
+    writeFileSync(`${folder}.unfinished`, '');
+    rmSync(folder, { recursive: true, force: true });
+    fill(folder);
+    rmSync(`${folder}.unfinished`);
+    return folder;
+  } finally {
+    unlinkSync(lock);
+  }
+}
+
+/**
+ * Waits for a lock and takes it. It is a link to its owner's process id, since a link appears in one step
+ * with what it says.
+ * @param {string} lock
+ * @returns {void}
+ */
+function acquire(lock) {
+  mkdirSync(dirname(lock), { recursive: true });
+  for (let tries = 0; ; tries++) {
+    try {
+      return symlinkSync(String(process.pid), lock);
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error;
     }
-    if (!announced) console.log(`Waiting for the install that holds ${marker}`);
-    announced = true;
+    try {
+      const isOld = Date.now() - lstatSync(lock).mtimeMs > LONGEST_INSTALL_MS;
+      if (isOld || !isOtherLivingProcess(Number(readlinkSync(lock)))) unlinkSync(lock);
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw error;
+    }
+    if (tries === 5) console.log(`Waiting for the install that holds ${lock}`);
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
   }
-  return folder;
 }
 
 /**
- * @param {string} name
- * @returns {string}
- */
-function markerOf(name) {
-  return cachePath(`${name}.installing`);
-}
-
-/**
- * Takes the marker, unless another living process holds it.
- * @param {string} marker
+ * @param {number} id
  * @returns {boolean}
  */
-function claim(marker) {
-  mkdirSync(dirname(marker), { recursive: true });
+function isOtherLivingProcess(id) {
   try {
-    writeFileSync(marker, String(process.pid), { flag: 'wx' });
-    return true;
+    return id !== process.pid && process.kill(id, 0);
   } catch (error) {
-    if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EEXIST') throw error;
+    return codeOf(error) === 'EPERM';
   }
-  try {
-    const owner = Number(readFileSync(marker, 'utf8'));
-    const isRecent = Date.now() - statSync(marker).mtimeMs < LONGEST_INSTALL_MS;
-    if (isRecent && owner > 0 && owner !== process.pid && process.kill(owner, 0)) return false;
-  } catch (error) {
-    // The owner has just finished. Any other error comes from the probe, and means that it is gone.
-    if (/** @type {NodeJS.ErrnoException} */ (error).code === 'ENOENT') return false;
-  }
-  writeFileSync(marker, String(process.pid));
-  return true;
+}
+
+/**
+ * @param {unknown} error
+ * @returns {string | undefined}
+ */
+function codeOf(error) {
+  return /** @type {NodeJS.ErrnoException} */ (error).code;
 }
