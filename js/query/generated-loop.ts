@@ -89,7 +89,7 @@ function read(slot: Slot, n: number, writes: boolean): string {
     const record${n} = { ${eachField(slot, n, (_, old, field) => `${literalKey(field.name)}: ${old},`)} };`;
 }
 
-/** The check is given a copy, because a record that is passed anywhere must really be allocated. */
+/** A record that is passed to a function, or even to `typeof`, must really be allocated. So neither is done. */
 function check(slot: Slot, n: number): string {
   const isHeld = slot.isDirect ? `store${n}.has(id)` : `row${n} >= 0 && slot${n}.rowOf(entity) === row${n}`;
   const start = `const isHeld${n} = ${isHeld}, after${n} = state[${n}];`;
@@ -100,7 +100,7 @@ function check(slot: Slot, n: number): string {
   const copy = eachField(slot, n, (key, _, field) => `${literalKey(field.name)}: after${n}[${key}],`);
   return `${start}
     if (isHeld${n}) {
-      if (typeof after${n} !== 'object' || after${n} === null) checkRecord(store${n}, after${n});
+      if (after${n} !== record${n}) checkRecord(store${n}, after${n});
       if (false ${isOdd}) checkRecord(store${n}, { ${copy} });
     }`;
 }
