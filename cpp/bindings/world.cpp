@@ -51,6 +51,14 @@ std::uint32_t column_capacity(World& world, std::uint32_t component) {
   return world.component(component).columns.capacity();
 }
 
+Address ends(World& world, std::uint32_t relation) {
+  return address_of(world.component(relation).pairs.ends().data());
+}
+
+std::uint32_t ends_capacity(World& world, std::uint32_t relation) {
+  return world.component(relation).pairs.ends().size();
+}
+
 Address alive(const World& world) { return address_of(world.entities().alive().words()); }
 
 std::uint32_t alive_capacity(const World& world) { return world.entities().alive().capacity(); }
@@ -87,6 +95,8 @@ EMSCRIPTEN_BINDINGS(world) {
       .function("membersCapacity", &members_capacity)
       .function("column", &column)
       .function("columnCapacity", &column_capacity)
+      .function("ends", &ends)
+      .function("endsCapacity", &ends_capacity)
       .function("alive", &alive)
       .function("aliveCapacity", &alive_capacity)
       .function("setHooked", &set_hooked)

@@ -113,12 +113,6 @@ PARVI_CALL void world_remove_pair_from_many(World* world, uint32_t relation, uin
   world->remove_pair_from_many(world->component(relation), count, target);
 }
 
-PARVI_CALL Id world_first_target(World* world, uint32_t relation, Id source) {
-  const auto& pairs = world->component(relation).pairs;
-  const PairSlot slot = pairs.first_from(source);
-  return slot == kNoPair ? kNoId : pairs.target(slot);
-}
-
 PARVI_CALL uint32_t world_list_targets(World* world, uint32_t relation, Id source) {
   return world->list_targets(world->component(relation), source);
 }

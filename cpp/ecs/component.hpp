@@ -26,7 +26,10 @@ struct ComponentOptions {
 // Everything that a world knows about one component. Traits, relations and the rest are all this.
 struct Component {
   Component(std::uint32_t own_index, const ComponentOptions& own_options)
-      : index(own_index), options(own_options), columns(own_options.capacity) {}
+      : index(own_index),
+        options(own_options),
+        columns(own_options.capacity),
+        pairs(own_options.is_exclusive) {}
 
   [[nodiscard]] History& history(Event event) { return histories[static_cast<std::size_t>(event)]; }
   [[nodiscard]] const History& history(Event event) const {

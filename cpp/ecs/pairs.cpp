@@ -5,20 +5,23 @@
 
 namespace parvi::ecs {
 
-bool Pairs::reserve(std::uint64_t count, Id highest) {
-  const std::uint64_t needed = count_ + count + 1;
-  if (needed > kMaxEntities || !pairs_.reserve(static_cast<std::size_t>(needed))) return false;
+bool Pairs::grow(std::uint64_t slots) {
+  if (slots > kMaxEntities || !pairs_.reserve(static_cast<std::size_t>(slots))) return false;
   if (pairs_.empty()) pairs_.push_reserved({});
-  if (highest >= ends_.size() && !ends_.resize(std::size_t{highest} + 1)) return false;
-  if (needed <= buckets_.size()) return true;
-
-  Vector<PairSlot> grown;
-  if (!grown.resize(std::bit_ceil(static_cast<std::size_t>(needed)))) return false;
-  buckets_.swap(grown);
-  for (PairSlot slot = 1; slot < pairs_.size(); ++slot) {
-    if (pairs_[slot].source != kNoId) enter_bucket(slot);
+  if (!is_exclusive_ && pairs_.capacity() > buckets_.size()) {
+    Vector<PairSlot> grown;
+    if (!grown.resize(std::bit_ceil(pairs_.capacity()))) return false;
+    buckets_.swap(grown);
+    for (PairSlot slot = 1; slot < pairs_.size(); ++slot) {
+      if (pairs_[slot].source != kNoId) enter_bucket(slot);
+    }
   }
+  slot_limit_ = pairs_.capacity();
   return true;
+}
+
+bool Pairs::grow_ends(Id highest) {
+  return ends_.reserve(std::size_t{highest} + 1) && ends_.resize(ends_.capacity());
 }
 
 PairSlot Pairs::insert(Id source, Id target) {
@@ -33,7 +36,8 @@ PairSlot Pairs::insert(Id source, Id target) {
   pairs_[slot].target = target;
   join(slot, ends_[source].first_from, &Pair::from);
   join(slot, ends_[target].first_to, &Pair::to);
-  enter_bucket(slot);
+  if (ends_[source].first_from == slot) ends_[source].first_target = target;
+  if (!is_exclusive_) enter_bucket(slot);
   ++count_;
   return slot;
 }
@@ -48,10 +52,13 @@ void Pairs::erase(PairSlot slot) {
   }
   leave(slot, first, &Pair::from);
   leave(slot, ends_[pair.target].first_to, &Pair::to);
+  ends_[pair.source].first_target = first == kNoPair ? kNoId : pairs_[first].target;
 
-  PairSlot* link = &buckets_[bucket_of(pair.source, pair.target)];
-  while (*link != slot) link = &pairs_[*link].next_in_bucket;
-  *link = pair.next_in_bucket;
+  if (!is_exclusive_) {
+    PairSlot* link = &buckets_[bucket_of(pair.source, pair.target)];
+    while (*link != slot) link = &pairs_[*link].next_in_bucket;
+    *link = pair.next_in_bucket;
+  }
 
   pair.source = kNoId;
   pair.next_in_bucket = first_free_;
@@ -60,9 +67,9 @@ void Pairs::erase(PairSlot slot) {
 }
 
 void Pairs::reset() {
-  pairs_.clear();
-  ends_.clear();
-  buckets_.clear();
+  pairs_.truncate(1);
+  std::ranges::fill(ends_, Ends{});
+  std::ranges::fill(buckets_, kNoPair);
   first_free_ = kNoPair;
   count_ = 0;
 }

@@ -15,12 +15,26 @@ inline constexpr PairSlot kNoPair = 0;
 // and in a hash bucket, so that finding, adding and erasing one take constant time at any degree.
 class Pairs {
  public:
+  // By id. The wrapper reads `first_target` in place.
+  struct Ends {
+    Id first_target = kNoId;
+    PairSlot first_from = kNoPair;
+    PairSlot first_to = kNoPair;
+  };
+
+  // Where no source has more than one pair at a time, no buckets are needed.
+  explicit Pairs(bool is_exclusive = false) : is_exclusive_(is_exclusive) {}
+
   // Makes room for `count` more pairs between ids up to `highest`.
-  [[nodiscard]] bool reserve(std::uint64_t count, Id highest);
+  [[nodiscard]] bool reserve(std::uint64_t count, Id highest) {
+    const std::uint64_t slots = count_ + count + 1;
+    return (slots <= slot_limit_ || grow(slots)) && (highest < ends_.size() || grow_ends(highest));
+  }
 
   [[nodiscard]] PairSlot find(Id source, Id target) const {
     PairSlot slot = first_from(source);
     if (slot == kNoPair || pairs_[slot].target == target) return slot;
+    if (pairs_[slot].from.next == slot) return kNoPair;
     for (slot = buckets_[bucket_of(source, target)]; slot != kNoPair; slot = pairs_[slot].next_in_bucket) {
       if (pairs_[slot].source == source && pairs_[slot].target == target) break;
     }
@@ -40,6 +54,7 @@ class Pairs {
   [[nodiscard]] PairSlot first_to(Id target) const {
     return target < ends_.size() ? ends_[target].first_to : kNoPair;
   }
+  [[nodiscard]] const Vector<Ends>& ends() const { return ends_; }
   [[nodiscard]] Id source(PairSlot slot) const { return pairs_[slot].source; }
   [[nodiscard]] Id target(PairSlot slot) const { return pairs_[slot].target; }
 
@@ -88,11 +103,6 @@ class Pairs {
     PairSlot next_in_bucket = kNoPair;
   };
 
-  struct Ends {
-    PairSlot first_from = kNoPair;
-    PairSlot first_to = kNoPair;
-  };
-
   [[nodiscard]] PairSlot after(PairSlot slot, PairSlot first, Ring Pair::* ring) const {
     const PairSlot next = (pairs_[slot].*ring).next;
     return next == first ? kNoPair : next;
@@ -104,6 +114,8 @@ class Pairs {
     return ((mixed ^ (mixed >> 15U)) + source) & (buckets_.size() - 1);
   }
 
+  [[nodiscard]] bool grow(std::uint64_t slots);
+  [[nodiscard]] bool grow_ends(Id highest);
   void join(PairSlot slot, PairSlot& first, Ring Pair::* ring);
   void link_before(PairSlot slot, PairSlot next, Ring Pair::* ring);
   void leave(PairSlot slot, PairSlot& first, Ring Pair::* ring);
@@ -115,6 +127,9 @@ class Pairs {
   Vector<PairSlot> buckets_;
   PairSlot first_free_ = kNoPair;
   std::uint32_t count_ = 0;
+  // How many slots there is room for.
+  std::uint32_t slot_limit_ = 0;
+  bool is_exclusive_;
 };
 
 }  // namespace parvi::ecs

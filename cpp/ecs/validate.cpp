@@ -33,6 +33,7 @@ bool Pairs::is_consistent() const {
   std::uint32_t from_sources = 0;
   std::uint32_t to_targets = 0;
   for (Id id = 0; id < ends_.size(); ++id) {
+    if (ends_[id].first_target != find_target(id, [](Id /*target*/) { return true; })) return false;
     for_each_target(id, [&](Id /*target*/) { ++from_sources; });
     for_each_source(id, [&](Id /*source*/) { ++to_targets; });
   }

@@ -93,6 +93,13 @@ Id World::highest_listed(std::uint32_t count) const {
 }
 
 Count World::create_component(const ComponentOptions& options, std::span<const std::byte> default_rows) {
+  // What can never fit is refused before any column is filled.
+  std::uint64_t row_bytes = 0;
+  for (std::size_t at = 0; at < default_rows.size(); at += 1 + static_cast<std::size_t>(default_rows[at])) {
+    row_bytes += static_cast<std::size_t>(default_rows[at]);
+  }
+  if (row_bytes * options.capacity > Arena::kMaxBlockBytes) return std::nullopt;
+
   const std::uint32_t index = components_.size();
   Owned<Component> component(heap_new<Component>(index, options));
   if (component == nullptr) return std::nullopt;

@@ -1,25 +1,8 @@
 import type { MainModule, World as BoundWorld } from '../../wasm-build/generated/engine.js';
 import { outOfMemory } from '../errors.js';
+import { MAX_ENTITIES, TERM_WORDS, type Cascade, type Event, type Reuse } from './constants.js';
+import { NO_WORDS, ENDS_WORDS } from './views.js';
 import { engine, viewAt, type ViewConstructor } from './module.js';
-
-// These mirror cpp/ecs.
-export const MAX_ENTITIES = 2 ** 27;
-export const WORLD_ENTITY = 0;
-export const EXCLUDED_COMPONENT = 0;
-export const NO_ID = -1;
-export const NO_PAIR = 0;
-export const ALONE = -1;
-export const ID_MASK = 0x7fffffff;
-export const TERM_WORDS = 5;
-export const PART_WORDS = 4;
-export const Reuse = { atOnce: 0, afterFlush: 1 } as const;
-export type Reuse = (typeof Reuse)[keyof typeof Reuse];
-export const Cascade = { none: 0, sources: 1, targets: 2 } as const;
-export type Cascade = (typeof Cascade)[keyof typeof Cascade];
-export const Event = { add: 0, remove: 1, change: 2 } as const;
-export type Event = (typeof Event)[keyof typeof Event];
-/** The op of a tracking term is `tracking` plus its event. */
-export const Op = { all: 0, any: 1, none: 2, has: 3, pair: 4, pairWhere: 5, tracking: 6 } as const;
 
 /** What the engine needs to know about a component. */
 export interface ComponentSpec {
@@ -36,15 +19,6 @@ type Calls = { [Name in keyof MainModule as Name extends `_${infer C}` ? C : nev
 // Filled once and never changed, so the JIT treats each call's target as a constant.
 const calls = {} as Calls;
 
-/** A bitset with no members. */
-export const NO_BITS: Int32Array = new Int32Array(0);
-
-/** Reads one bit of a bitset in engine memory. */
-export function hasBit(bits: Int32Array, id: number): boolean {
-  const word = id >>> 5;
-  return word < bits.length && (bits[word] & (1 << id)) !== 0;
-}
-
 /**
  * One world in the engine. cpp/ecs/world.hpp has the contracts: callers pass living ids and reserve first.
  * A method that returns a number of things has listed them in `list`, until the next call.
@@ -52,10 +26,12 @@ export function hasBit(bits: Int32Array, id: number): boolean {
 export class EngineWorld {
   readonly #world: BoundWorld;
   readonly #address: number;
-  #list: Int32Array = NO_BITS;
+  #list: Int32Array = NO_WORDS;
   #listAddress = 0;
+  /** Moves whenever an entity may have died or lost a component. */
+  losses = 0;
   /** The living ids, read in place. */
-  alive: Int32Array = NO_BITS;
+  alive: Int32Array = NO_WORDS;
 
   constructor() {
     const { module, exports } = engine();
@@ -68,15 +44,18 @@ export class EngineWorld {
     this.#world = world;
     this.#address = world.address();
     this.#findAlive();
+    this.#findList(0);
   }
 
   /** Returns the world's memory. Nothing may be called afterwards. */
   free(): void {
-    this.alive = NO_BITS;
+    this.#noteLoss();
+    this.alive = NO_WORDS;
     this.#world.delete();
   }
 
   reset(): void {
+    this.#noteLoss();
     this.#world.reset();
   }
 
@@ -87,13 +66,21 @@ export class EngineWorld {
 
   /** The list that ids travel through, with room for at least `words`. A flagged id is negative. */
   list(words = 0): Int32Array {
+    if (words > this.#list.length) this.#findList(words);
+    return this.#list;
+  }
+
+  /** Follows every call that can move the list. */
+  #findList(words: number): void {
     const address = calls.world_scratch(this.#address, words);
     if (address === 0) throw outOfMemory(`passing ${words} ids to the engine`);
-    if (address !== this.#listAddress || words > this.#list.length) {
-      this.#listAddress = address;
-      this.#list = viewAt(Int32Array, address, Math.max(words, calls.world_scratch_size(this.#address)));
-    }
-    return this.#list;
+    if (address === this.#listAddress && words <= this.#list.length) return;
+    this.#listAddress = address;
+    this.#list = viewAt(Int32Array, address, calls.world_scratch_size(this.#address));
+  }
+
+  #noteLoss(): void {
+    this.losses = (this.losses + 1) & 0x3fffffff;
   }
 
   setList(ids: ArrayLike<number>): void {
@@ -112,8 +99,12 @@ export class EngineWorld {
   /** Makes room for `count` spawns and returns the highest id among them. */
   reserveEntities(count: number): number {
     const highest = calls.world_reserve_entities(this.#address, count);
-    if (highest < 0) throw outOfMemory(count === 1 ? 'spawning an entity' : `spawning ${count} entities`);
-    if (highest >>> 5 >= this.alive.length) this.#findAlive();
+    // A failure reads as a high id here, and may have moved things too.
+    if (highest >>> 5 >= this.alive.length) {
+      this.#findAlive();
+      this.#findList(0);
+      if (highest < 0) throw outOfMemory(count === 1 ? 'spawning an entity' : `spawning ${count} entities`);
+    }
     return highest;
   }
 
@@ -151,11 +142,13 @@ export class EngineWorld {
   }
 
   destroy(count: number, reuse: Reuse): number {
+    this.#noteLoss();
     return calls.world_destroy(this.#address, count, reuse);
   }
 
   /** Returns ALONE if this entity alone died. */
   destroyOne(id: number, reuse: Reuse): number {
+    this.#noteLoss();
     return calls.world_destroy_one(this.#address, id, reuse);
   }
 
@@ -168,10 +161,13 @@ export class EngineWorld {
   }
 
   planDestroy(id: number): number {
-    return checked(calls.world_plan_destroy(this.#address, id), 'destroying an entity');
+    const parts = calls.world_plan_destroy(this.#address, id);
+    this.#findList(0);
+    return checked(parts, 'destroying an entity');
   }
 
   finishDestroy(id: number, reuse: Reuse): number {
+    this.#noteLoss();
     return calls.world_finish_destroy(this.#address, id, reuse);
   }
 
@@ -218,6 +214,7 @@ export class EngineWorld {
   }
 
   remove(component: number, id: number): void {
+    this.#noteLoss();
     calls.world_remove(this.#address, component, id);
   }
 
@@ -230,6 +227,7 @@ export class EngineWorld {
   }
 
   removeMany(component: number, count: number): void {
+    this.#noteLoss();
     calls.world_remove_many(this.#address, component, count);
   }
 
@@ -238,9 +236,13 @@ export class EngineWorld {
     calls.world_spread_row(this.#address, component, count);
   }
 
-  reservePairs(relation: number, count: number, highest: number): void {
-    const fits = calls.world_reserve_pairs(this.#address, relation, Math.min(count, MAX_ENTITIES), highest);
-    if (fits === 0) throw outOfMemory('adding a relation');
+  /** If the relation's ends had no room for `highest`, their view must be fetched again. */
+  reservePairs(relation: number, count: number, highest: number): boolean {
+    return calls.world_reserve_pairs(this.#address, relation, Math.min(count, MAX_ENTITIES), highest) !== 0;
+  }
+
+  ends(relation: number): Int32Array {
+    return viewAt(Int32Array, this.#world.ends(relation), this.#world.endsCapacity(relation) * ENDS_WORDS);
   }
 
   findPair(relation: number, source: number, target: number): number {
@@ -263,10 +265,6 @@ export class EngineWorld {
     calls.world_remove_pair_from_many(this.#address, relation, count, target);
   }
 
-  firstTarget(relation: number, source: number): number {
-    return calls.world_first_target(this.#address, relation, source);
-  }
-
   listTargets(relation: number, source: number): number {
     return calls.world_list_targets(this.#address, relation, source);
   }
@@ -281,7 +279,9 @@ export class EngineWorld {
   }
 
   reportBeforeReuse(count: number): number {
-    return checked(calls.world_report_before_reuse(this.#address, count), 'spawning an entity');
+    const reports = calls.world_report_before_reuse(this.#address, count);
+    this.#findList(0);
+    return checked(reports, 'spawning an entity');
   }
 
   createQuery(words: readonly number[]): number {
@@ -315,7 +315,9 @@ export class EngineWorld {
 
   /** Returns a negative number when memory runs out; the transitions then wait for the next call. */
   listTransitions(): number {
-    return calls.world_list_transitions(this.#address);
+    const transitions = calls.world_list_transitions(this.#address);
+    this.#findList(0);
+    return transitions;
   }
 }
 

@@ -1,12 +1,12 @@
-import { Reuse } from '../engine/world.js';
+import { Reuse } from '../engine/constants.js';
 import { describe, failure } from '../errors.js';
 import { $alive, $die, $extras, $world } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
-import { addTo } from '../world/add.js';
+import { addQuietly, addTo } from '../world/add.js';
 import { flagChanged, setOn } from '../world/change.js';
 import { destroyOne } from '../world/destroy.js';
 import { firstTargetOf, getFromPair, hasPair, targetsOf } from '../world/read.js';
-import { removeFrom } from '../world/remove.js';
+import { removeFrom, removeQuietly } from '../world/remove.js';
 import type { WorldState } from '../world/state.js';
 import type { Store } from '../world/store.js';
 import { isHandle } from './is-handle.js';
@@ -45,11 +45,14 @@ export class Handle {
   }
 
   add(...traits: unknown[]): void {
-    addTo(this.#world, this, traits);
+    // Passed on only by spreading, the array is never made on the quiet path.
+    if (traits.length === 1 && addQuietly(this.#world, this, traits[0])) return;
+    addTo(this.#world, this, ...traits);
   }
 
   remove(...traits: unknown[]): void {
-    removeFrom(this.#world, this, traits);
+    if (traits.length === 1 && removeQuietly(this.#world, this, traits[0])) return;
+    removeFrom(this.#world, this, ...traits);
   }
 
   has(trait: unknown): boolean {

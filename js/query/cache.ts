@@ -1,12 +1,13 @@
-import { ID_MASK } from '../engine/world.js';
-import { notATrait, Pair } from '../relation/pair.js';
-import { $definition, $extras, $terms } from '../symbols.js';
+import { ID_MASK } from '../engine/constants.js';
+import type { Handle } from '../entity/handle.js';
+import { notATrait, isPair } from '../relation/pair.js';
+import { $alive, $definition, $extras, $terms } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
-import type { Notice } from '../world/signals.js';
+import { withNotice, type Notice } from '../world/signals.js';
 import type { WorldState } from '../world/state.js';
 import { layoutOf, type Layout } from './layout.js';
 import { LiveQuery } from './live-query.js';
-import { ModifierTerm, termsOf } from './modifiers.js';
+import { isModifier, termsOf } from './modifiers.js';
 import { Program } from './program.js';
 
 /** A query with its terms in one order, which decides the order of its records. */
@@ -48,6 +49,9 @@ class TrieNode {
   }
 }
 
+// A query that outlives a target keeps its place for as long as somebody can still name that target.
+const survivors = new FinalizationRegistry<() => void>((release) => release());
+
 /** One world's queries, until its next reset. A query goes when a target or a tracker that it names does. */
 export class QueryCache {
   /** How many queries have listeners. */
@@ -59,14 +63,25 @@ export class QueryCache {
   private readonly byKey = new Map<string, LiveQuery>();
   private readonly byIndex: (LiveQuery | undefined)[] = [];
   private readonly dropsByTracker = new Map<number, Set<() => void>>();
+  private hasMetDeadTarget = false;
 
   constructor(world: WorldState) {
     this.world = world;
   }
 
   view(terms: readonly unknown[]): View {
+    this.hasMetDeadTarget = false;
     const node = this.descend(this.root, terms);
-    return node.view ?? this.createView(node, terms);
+    const view = node.view ?? this.createView(node, terms);
+    if (!this.hasMetDeadTarget || !view.query.program.outlivesTargets) return view;
+    const survivor = this.byKey.get(new Program(this.world, terms).key);
+    return survivor === undefined ? view : { query: survivor, layout: view.layout };
+  }
+
+  private stepOfTarget(target: unknown): number {
+    const id = this.world.idOf(target, 'a target');
+    if (id < 0) this.hasMetDeadTarget = true;
+    return id;
   }
 
   private descend(from: TrieNode, terms: readonly unknown[]): TrieNode {
@@ -76,13 +91,13 @@ export class QueryCache {
       const definition = definitionOf(term);
       if (definition !== undefined) {
         node = node.child(definition.index);
-      } else if (term instanceof ModifierTerm) {
+      } else if (isModifier(term)) {
         node = this.descend(node.child(FIRST_MODIFIER - term.id), term[$terms]).child(CLOSE);
-      } else if (term instanceof Pair) {
+      } else if (isPair(term)) {
         const { target } = term;
         node = node.child(PAIR).child(term.relation[$definition].index);
         if (target === '*') node = node.child(WILDCARD);
-        else if (target !== undefined) node = node.child(this.world.idOf(target, 'a target'));
+        else if (target !== undefined) node = node.child(this.stepOfTarget(target));
         else node = this.descend(node.child(TARGET_QUERY), termsOf(term.targetQuery)).child(CLOSE);
       } else {
         throw notATrait(term, 'a query');
@@ -98,12 +113,12 @@ export class QueryCache {
     this.attach(query);
     this.byKey.set(program.key, query);
     query.views++;
-    this.dropWithWhatItNames(node, query);
+    this.dropWithWhatItNames(node, query, program.takeTargets());
     return (node.view = { query, layout });
   }
 
-  private dropWithWhatItNames(node: TrieNode, query: LiveQuery): void {
-    const { targets, trackerIds } = query.program;
+  private dropWithWhatItNames(node: TrieNode, query: LiveQuery, targets: readonly Handle[]): void {
+    const { trackerIds, outlivesTargets } = query.program;
     const lists = targets.map((target) => (target[$extras].cleanups ??= new Set()));
     for (const id of trackerIds) {
       if (!this.dropsByTracker.has(id)) this.dropsByTracker.set(id, new Set());
@@ -113,10 +128,16 @@ export class QueryCache {
       for (const list of lists) list.delete(drop);
       node.view = undefined;
       node.prune();
-      query.views--;
-      this.releaseIfUnused(query);
+      const dead = outlivesTargets ? targets.find((target) => !target[$alive]) : undefined;
+      if (dead === undefined) this.releaseView(query);
+      else survivors.register(dead, this.releaseView.bind(this, query));
     };
     for (const list of lists) list.add(drop);
+  }
+
+  private releaseView(query: LiveQuery): void {
+    query.views--;
+    this.releaseIfUnused(query);
   }
 
   forgetTracker(id: number): void {
@@ -178,17 +199,16 @@ export class QueryCache {
   }
 
   /** Appends a notice for each entity that has entered or left an observed query. */
-  postTransitions(notices: Notice[]): void {
-    if (this.observed === 0) return;
+  withTransitions(earlier: Notice[] | undefined): Notice[] | undefined {
     const engine = this.world.running();
     const words = engine.listTransitions() * 2;
-    if (words <= 0) return;
     const list = engine.list(words);
+    let notices = earlier;
     for (let i = 0; i < words; i += 2) {
       const id = list[i + 1] & ID_MASK;
-      notices.push(
-        this.byIndex[list[i]]!.signals.post(id, this.world.handleOf(id), undefined, list[i + 1] < 0),
-      );
+      const { signals } = this.byIndex[list[i]]!;
+      notices = withNotice(notices, signals.post(id, this.world.handleOf(id), undefined, list[i + 1] < 0));
     }
+    return notices;
   }
 }

@@ -1,10 +1,10 @@
 import type { Handle } from '../entity/handle.js';
 import { isHandle } from '../entity/is-handle.js';
-import { notATrait, Pair } from '../relation/pair.js';
+import { notATrait, isPair } from '../relation/pair.js';
 import { $alive, $definition, $extras, $queryRef, $terms } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import { registry } from '../world/registry.js';
-import { ModifierTerm, termsOf } from './modifiers.js';
+import { isModifier, termsOf } from './modifiers.js';
 import type { Query, QueryParameter } from './types.js';
 
 let nextId = 0;
@@ -14,8 +14,8 @@ function hashOf(terms: readonly unknown[], targets: Handle[]): string {
   const hashes = terms.map((term) => {
     const definition = definitionOf(term);
     if (definition !== undefined) return String(definition.index);
-    if (term instanceof ModifierTerm) return `${term.type}(${hashOf(term[$terms], targets)})`;
-    if (!(term instanceof Pair)) throw notATrait(term, 'createQuery');
+    if (isModifier(term)) return `${term.type}(${hashOf(term[$terms], targets)})`;
+    if (!isPair(term)) throw notATrait(term, 'createQuery');
     const { target, targetQuery } = term;
     const relation = term.relation[$definition].index;
     if (target === undefined) return `${relation}(${hashOf(termsOf(targetQuery), targets)})`;

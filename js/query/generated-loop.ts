@@ -51,17 +51,17 @@ function generateLoop(slots: readonly Slot[], writes: boolean): Loop {
   const each = (lines: (slot: Slot, n: number) => string): string => slots.map(lines).join('\n');
   const bind = generate<(...helpers: unknown[]) => Loop>(
     ['$alive', 'checkRecord', 'commitValue', 'snapshot', 'differs'],
-    `return function (layout, entities, callback, tracked, changes) {
+    `return function (layout, entities, callback, tracked, changes, { engine, losses }) {
       ${each((_, n) => `const slot${n} = layout.slots[${n}], store${n} = slot${n}.store, data${n} = store${n}.data;`)}
       ${writes ? each((_, n) => `const tracked${n} = tracked[${n}];`) : ''}
       for (let index = 0; index < entities.length; index++) {
         const entity = entities[index], id = entity.entityId;
-        if (!entity[$alive]) continue;
+        if (engine.losses !== losses && !(entity[$alive] ${each(stillHas)})) continue;
         ${each(findRow)}
         ${each((slot, n) => read(slot, n, writes))}
         const state = [${each((_, n) => `record${n},`)}];
         callback(state, entity, index);
-        ${writes ? `if (!entity[$alive]) continue; ${each(check)} ${each(writeBack)}` : ''}
+        ${writes ? `const isIntact = engine.losses === losses; ${each(check)} ${each(writeBack)}` : ''}
       }
     };`,
   );
@@ -74,8 +74,12 @@ function eachField(slot: Slot, n: number, line: (key: string, old: string, field
     .join('');
 }
 
+function stillHas(slot: Slot, n: number): string {
+  return slot.isDirect ? `&& store${n}.has(id)` : '';
+}
+
 function findRow(slot: Slot, n: number): string {
-  if (slot.isDirect) return `if (!store${n}.has(id)) continue; const row${n} = id;`;
+  if (slot.isDirect) return `const row${n} = id;`;
   return `const row${n} = slot${n}.rowToRead(entity); ${slot.presence === 'required' ? `if (row${n} < 0) continue;` : ''}`;
 }
 
@@ -91,7 +95,9 @@ function read(slot: Slot, n: number, writes: boolean): string {
 
 /** A record that is passed to a function, or even to `typeof`, must really be allocated. So neither is done. */
 function check(slot: Slot, n: number): string {
-  const isHeld = slot.isDirect ? `store${n}.has(id)` : `row${n} >= 0 && slot${n}.rowOf(entity) === row${n}`;
+  const isHeld = slot.isDirect
+    ? `isIntact || (entity[$alive] && store${n}.has(id))`
+    : `row${n} >= 0 && slot${n}.rowOf(entity) === row${n}`;
   const start = `const isHeld${n} = ${isHeld}, after${n} = state[${n}];`;
   if (isWhole(slot.store)) return start;
   const isOdd = eachField(slot, n, (key, _, field) =>
@@ -105,6 +111,12 @@ function check(slot: Slot, n: number): string {
     }`;
 }
 
+/** `!Object.is`, which would box each number that comes from a plain array. */
+function isDifferent(now: string, old: string, field: Field): string {
+  if (field.Column) return `!Object.is(${now}, ${old})`;
+  return `${now} !== ${old} ? ${now} === ${now} || ${old} === ${old} : ${now} === 0 && 1 / ${now} !== 1 / ${old}`;
+}
+
 function writeBack(slot: Slot, n: number): string {
   const report = `changes.push(entity, slot${n});`;
   if (isWhole(slot.store)) {
@@ -114,7 +126,7 @@ function writeBack(slot: Slot, n: number): string {
   const writes = eachField(
     slot,
     n,
-    (key, old) => `if (!Object.is(after${n}[${key}], ${old})) {
+    (key, old, field) => `if (${isDifferent(`after${n}[${key}]`, old, field)}) {
       data${n}[${key}][row${n}] = after${n}[${key}];
       if (tracked${n} && differs(data${n}[${key}][row${n}], ${old})) hasChanged = true;
     }`,

@@ -1,11 +1,11 @@
-import { Event, NO_ID } from '../engine/world.js';
+import { Event, NO_ID } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
-import { isConcrete, notATrait, Pair } from '../relation/pair.js';
+import { isConcrete, notATrait, isPair } from '../relation/pair.js';
 import { $alive, $definition, $terms, $tracker } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import type { WorldState } from '../world/state.js';
 import type { Store } from '../world/store.js';
-import { ModifierTerm, NOT_ID, termsOf } from './modifiers.js';
+import { isModifier, NOT_ID, termsOf } from './modifiers.js';
 
 /** Whether every match has a slot's component, may lack it, or has just lost it. */
 export type Presence = 'required' | 'optional' | 'removed';
@@ -68,7 +68,7 @@ export function layoutOf(
   const slots: Slot[] = [];
   let key = '';
   const push = (term: unknown, wanted: Presence): void => {
-    const definition = term instanceof Pair ? term.relation[$definition] : definitionOf(term);
+    const definition = isPair(term) ? term.relation[$definition] : definitionOf(term);
     if (definition === undefined || definition.storage.kind === 'tag') return;
     const store = world.storeOf(definition);
     const presence = within ? selectedPresence(within, store, term) : wanted;
@@ -83,14 +83,14 @@ export function layoutOf(
   };
 
   for (const term of terms) {
-    if (term instanceof ModifierTerm) {
+    if (isModifier(term)) {
       if (term.id === NOT_ID) continue;
       const event = term[$tracker]?.event;
       const presence = event === undefined ? 'optional' : event === Event.remove ? 'removed' : 'required';
       for (const inner of term[$terms]) {
-        if (!(inner instanceof Pair)) push(inner, presence);
+        if (!isPair(inner)) push(inner, presence);
       }
-    } else if (term instanceof Pair || definitionOf(term) !== undefined) {
+    } else if (isPair(term) || definitionOf(term) !== undefined) {
       push(term, 'required');
     } else {
       throw notATrait(term, 'select');
@@ -100,13 +100,13 @@ export function layoutOf(
 }
 
 function selectedPresence(within: Layout, store: Store, term: unknown): Presence {
-  if (term instanceof Pair) return 'optional';
+  if (isPair(term)) return 'optional';
   return within.slots.find((slot) => slot.store === store)?.presence ?? 'optional';
 }
 
 function targetFinder(world: WorldState, store: Store, term: unknown): (source: number) => number {
-  if (!(term instanceof Pair) || term.target === '*') {
-    return (source) => world.running().firstTarget(store.index, source);
+  if (!isPair(term) || term.target === '*') {
+    return (source) => store.firstTarget(source);
   }
   if (isConcrete(term)) {
     const id = world.idOf(term.target, 'a target');

@@ -1,4 +1,5 @@
-import { MAX_ENTITIES, type EngineWorld } from '../engine/world.js';
+import { MAX_ENTITIES } from '../engine/constants.js';
+import type { EngineWorld } from '../engine/world.js';
 import type { Handle } from '../entity/handle.js';
 import { $alive, $extras } from '../symbols.js';
 import { Signals } from '../world/signals.js';
@@ -20,7 +21,7 @@ export class LiveQuery {
   private readonly isTracking: boolean;
   private ids: Uint32Array = NO_IDS;
   private idsVersion = -1;
-  private handles: Handle[] = [];
+  private handles: Handle[] | undefined = undefined;
   private handlesVersion = -1;
   /** The graveyard: destroyed entities that lost their id before this query could report them. */
   private departed: Handle[] = [];
@@ -50,18 +51,19 @@ export class LiveQuery {
     const { engine } = this.world;
     if (engine === undefined) return [];
     const version = this.version(engine);
-    if (version === this.handlesVersion) return this.handles.slice();
+    if (version === this.handlesVersion && this.handles !== undefined) return this.handles.slice();
     const handles = this.world.listedHandles(engine.runQuery(this.index, MAX_ENTITIES));
     if (this.isTracking) return this.withDeparted(handles);
-    this.handles = handles;
+    // A copy is kept only once the result has held still, since in a busy world it would never be used.
+    this.handles = version === this.handlesVersion ? handles.slice() : undefined;
     this.handlesVersion = version;
-    return handles.slice();
+    return handles;
   }
 
   findFirst(): Handle | undefined {
     const { engine } = this.world;
     if (engine === undefined || this.isTracking) return this.findHandles()[0];
-    if (this.version(engine) === this.handlesVersion) return this.handles[0];
+    if (this.handles !== undefined && this.version(engine) === this.handlesVersion) return this.handles[0];
     return engine.runQuery(this.index, 1) > 0 ? this.world.handleOf(engine.list()[0]) : undefined;
   }
 

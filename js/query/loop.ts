@@ -9,6 +9,12 @@ import type { Layout, Slot } from './layout.js';
 /** What a user passes to `updateEach` and `readEach`. */
 export type LoopCallback = (state: unknown[], entity: Handle, index: number) => void;
 
+/** Where and when a result was made. While the engine's `losses` are the same, its entities need no check. */
+export interface Origin {
+  readonly engine: { readonly losses: number };
+  readonly losses: number;
+}
+
 /**
  * Calls back with each entity's records. It skips an entity that has since died or lost a required record.
  * Without `changes` it only reads. With it, it writes back what the callback changed, and appends the entity
@@ -20,6 +26,7 @@ export type Loop = (
   callback: LoopCallback,
   tracked: readonly boolean[],
   changes: (Handle | Slot)[] | undefined,
+  origin: Origin,
 ) => void;
 
 /** Throws unless a record that a callback has left can be written back whole. */

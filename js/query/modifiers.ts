@@ -1,6 +1,6 @@
-import type { Event } from '../engine/world.js';
+import type { Event } from '../engine/constants.js';
 import { failure } from '../errors.js';
-import { notATrait, Pair } from '../relation/pair.js';
+import { notATrait, isPair } from '../relation/pair.js';
 import { $modifier, $queryRef, $terms, $tracker } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import type { Trait } from '../trait/types.js';
@@ -42,18 +42,23 @@ export class ModifierTerm {
   }
 
   get modifiers(): ModifierTerm[] {
-    return this[$terms].filter((term) => term instanceof ModifierTerm);
+    return this[$terms].filter((term) => isModifier(term));
   }
+}
+
+/** Whether a value was made by a modifier. */
+export function isModifier(value: unknown): value is ModifierTerm {
+  return (value as Partial<ModifierTerm> | null | undefined)?.[$modifier] === true;
 }
 
 /** Whether a value was made by `createQuery`. */
 export function isQuery(value: unknown): value is Query {
-  return typeof value === 'object' && value !== null && $queryRef in value;
+  return (value as Partial<Query> | null | undefined)?.[$queryRef] === true;
 }
 
 /** Whether a value can stand in a query. */
 export function isTerm(value: unknown): boolean {
-  return definitionOf(value) !== undefined || value instanceof Pair || value instanceof ModifierTerm;
+  return definitionOf(value) !== undefined || isPair(value) || isModifier(value);
 }
 
 /** The terms of a query that was given as a list or made by `createQuery`. */
@@ -65,7 +70,7 @@ export function termsOf(query: unknown): readonly unknown[] {
 export function checkStaticTerms(terms: readonly unknown[], place: string): void {
   for (const term of terms) {
     if (!isTerm(term)) throw notATrait(term, place);
-    if (!(term instanceof ModifierTerm)) continue;
+    if (!isModifier(term)) continue;
     if (term[$tracker] !== undefined) {
       throw failure(
         `Added, Removed and Changed cannot stand inside ${place}. Put them at the top of the query, or in Or.`,

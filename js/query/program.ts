@@ -1,5 +1,6 @@
-import { Event, Op, TERM_WORDS } from '../engine/world.js';
+import { Event, Op, TERM_WORDS } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
+import { isHandle } from '../entity/is-handle.js';
 import { failure } from '../errors.js';
 import type { Pair } from '../relation/pair.js';
 import { $definition, $terms, $tracker } from '../symbols.js';
@@ -7,7 +8,7 @@ import { definitionOf, type Definition } from '../trait/definition.js';
 import { IsExcluded } from '../trait/trait.js';
 import type { WorldState } from '../world/state.js';
 import type { Store } from '../world/store.js';
-import { ModifierTerm, NOT_ID, termsOf } from './modifiers.js';
+import { isModifier, NOT_ID, termsOf } from './modifiers.js';
 
 // The engine evaluates a query by recursion, on a small stack.
 const MAX_DEPTH = 32;
@@ -25,11 +26,13 @@ interface Node {
 export class Program {
   /** The same for the same terms in any order, which therefore share their place in tracking. */
   readonly key: string;
-  /** The entities that pairs name. */
-  readonly targets: Handle[] = [];
   readonly trackerIds: number[] = [];
   /** The stores with data that a `Removed` names, or nothing if there is no `Removed`. */
   removedStores: Store[] | undefined = undefined;
+  /** Whether it has a place in tracking to keep, and can still match once one of its targets has died. */
+  readonly outlivesTargets: boolean;
+  private readonly targets: Handle[] = [];
+  private hasOptionalTarget = false;
   private readonly world: WorldState;
   private readonly root: Node;
 
@@ -37,6 +40,12 @@ export class Program {
     this.world = world;
     this.root = node(Op.all, this.visible(terms, 0));
     this.key = this.root.key;
+    this.outlivesTargets = this.hasOptionalTarget && this.trackerIds.length > 0;
+  }
+
+  /** Hands over the living entities that pairs name, so as not to keep them from being collected. */
+  takeTargets(): Handle[] {
+    return this.targets.splice(0);
   }
 
   /** The words that the engine reads. The world must be running. */
@@ -72,7 +81,7 @@ export class Program {
   private parse(term: unknown, depth: number): Node {
     const definition = definitionOf(term);
     if (definition !== undefined) return this.leaf(Op.has, definition);
-    if (!(term instanceof ModifierTerm)) return this.parsePair(term as Pair, depth);
+    if (!isModifier(term)) return this.parsePair(term as Pair, depth);
 
     const tracker = term[$tracker];
     if (tracker === undefined) {
@@ -100,10 +109,18 @@ export class Program {
       );
     }
     const id = this.world.idOf(target, 'a target');
-    if (id < 0) return node(Op.any, []);
-    const handle = this.world.handleOf(id);
-    this.targets.push(handle);
-    return this.leaf(Op.pair, definition, id, `${id}.${handle.entityGeneration}`);
+    const handle = id < 0 ? target : this.world.handleOf(id);
+    const leaf = this.leaf(
+      Op.pair,
+      definition,
+      id,
+      isHandle(handle) ? handle[Symbol.toPrimitive]('default') : '',
+    );
+    this.hasOptionalTarget ||= depth > 0;
+    // A dead target matches nothing, under the key that it had in life.
+    if (id < 0) return { ...node(Op.any, []), key: leaf.key };
+    this.targets.push(handle as Handle);
+    return leaf;
   }
 
   private leaf(op: number, definition: Definition, operand = 0, identity: number | string = ''): Node {

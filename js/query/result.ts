@@ -6,7 +6,7 @@ import { reportChange } from '../world/change.js';
 import type { WorldState } from '../world/state.js';
 import { loopFor } from './generated-loop.js';
 import { layoutOf, type Layout, type Slot } from './layout.js';
-import type { LoopCallback } from './loop.js';
+import type { LoopCallback, Origin } from './loop.js';
 import { withStores } from './stores.js';
 import type { QueryResultOptions } from './types.js';
 
@@ -22,27 +22,47 @@ const NOT_TRACKED: readonly boolean[] = [];
 
 const byId = (a: Handle, b: Handle): number => a.entityId - b.entityId;
 
-/** Gives an array the methods of a result. It stays a plain array, since V8 runs a subclass's loops slowly. */
-export function toResult(world: WorldState, entities: Handle[], queried: Layout): Result {
+/** What the methods of one result share. */
+interface Context extends Origin {
+  readonly world: WorldState;
+  readonly queried: Layout;
+  layout: Layout;
+}
+
+const NO_ENGINE = { losses: 0 };
+
+/**
+ * Gives an array the methods of a result. It stays a plain array, since V8 runs a subclass's loops slowly, and
+ * they are closures, so that they work when passed around without it.
+ */
+export function toResult(world: WorldState, entities: Handle[], layout: Layout): Result {
   const result = entities as Result;
-  let layout = queried;
+  const engine = world.engine ?? NO_ENGINE;
+  const context: Context = { world, engine, losses: engine.losses, queried: layout, layout };
   result.readEach = (callback) => {
     checkCallback(callback, 'readEach');
-    loopFor(layout, result, callback, false)(layout, result, callback, NOT_TRACKED, undefined);
+    loopFor(context.layout, result, callback, false)(
+      context.layout,
+      result,
+      callback,
+      NOT_TRACKED,
+      undefined,
+      context,
+    );
     return result;
   };
   result.updateEach = (callback, options) => {
     checkCallback(callback, 'updateEach');
-    update(world, layout, result, callback, options?.changeDetection ?? 'auto');
+    update(context, result, callback, options?.changeDetection ?? 'auto');
     return result;
   };
   result.useStores = (callback) => {
     checkCallback(callback, 'useStores');
-    withStores(world, layout, result, callback);
+    withStores(context.world, context.layout, result, callback);
     return result;
   };
   result.select = (...terms) => {
-    layout = layoutOf(world, terms, queried.visitsDead, queried);
+    context.layout = layoutOf(context.world, terms, context.queried.visitsDead, context.queried);
     return result;
   };
   result.sort = (compare = byId) => Array.prototype.sort.call(result, compare) as Result;
@@ -55,13 +75,8 @@ export function checkCallback(callback: unknown, caller: string): void {
   throw failure(`${caller} was given ${describe(callback)} as its callback. Pass a function.`, TypeError);
 }
 
-function update(
-  world: WorldState,
-  layout: Layout,
-  entities: Handle[],
-  callback: LoopCallback,
-  mode: string,
-): void {
+function update(context: Context, entities: Handle[], callback: LoopCallback, mode: string): void {
+  const { world, layout } = context;
   if (mode !== 'auto' && mode !== 'always' && mode !== 'never') {
     throw failure(
       `option "changeDetection" is ${describe(mode)}. Pass 'auto', 'always' or 'never'.`,
@@ -78,7 +93,7 @@ function update(
   const changes: (Handle | Slot)[] = [];
   const attempt = new Attempt();
   try {
-    loopFor(layout, entities, callback, true)(layout, entities, callback, tracked, changes);
+    loopFor(layout, entities, callback, true)(layout, entities, callback, tracked, changes, context);
   } catch (error) {
     // What was written before the throw is still reported.
     attempt.fail(error);

@@ -1,6 +1,6 @@
 import type { Handle } from '../entity/handle.js';
 import { describe, failure } from '../errors.js';
-import { isConcrete, Pair } from '../relation/pair.js';
+import { isConcrete, isPair, type Pair } from '../relation/pair.js';
 import { $definition } from '../symbols.js';
 import { stateOf, type WorldState } from '../world/state.js';
 import type { World } from '../world/types.js';
@@ -28,7 +28,7 @@ export function listedTerms(query: unknown, caller: string): readonly unknown[] 
 /** A lone pair is answered straight from the graph, so that walking a hierarchy makes no query per parent. */
 function lonePair(terms: readonly unknown[]): Pair | undefined {
   const first = terms[0];
-  return terms.length === 1 && first instanceof Pair && isConcrete(first) ? first : undefined;
+  return terms.length === 1 && isPair(first) && isConcrete(first) ? first : undefined;
 }
 
 /** Lists the visible sources of a pair, and returns their number. */

@@ -1,6 +1,6 @@
-import { Event } from '../engine/world.js';
+import { Event } from '../engine/constants.js';
 import { failure } from '../errors.js';
-import { notATrait, Pair } from '../relation/pair.js';
+import { notATrait, isPair } from '../relation/pair.js';
 import { definitionOf } from '../trait/definition.js';
 import type { WorldState } from '../world/state.js';
 import { runningWorlds } from '../world/registry.js';
@@ -51,7 +51,7 @@ function createTracker<Name extends 'added' | 'removed' | 'changed'>(
 }
 
 function untrackable(term: unknown, label: string): Error {
-  if (!(term instanceof Pair)) return notATrait(term, label);
+  if (!isPair(term)) return notATrait(term, label);
   return failure(
     `${label} was given a pair. Pass the relation, and the pair beside it: ` +
       `query(${label}(ChildOf), ChildOf(parent)).`,

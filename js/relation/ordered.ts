@@ -4,10 +4,8 @@ import { $world } from '../symbols.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
 import { trait } from '../trait/trait.js';
 import type { Trait } from '../trait/types.js';
-import type { Listener } from '../world/attempt.js';
 import { heldStore } from '../world/read.js';
 import type { WorldState } from '../world/state.js';
-import type { Store } from '../world/store.js';
 import { OrderedList } from './ordered-list.js';
 import { rosterOf, type Roster } from './ordered-roster.js';
 import { asRelation } from './pair.js';
@@ -19,14 +17,6 @@ declare const $ordered: unique symbol;
 export interface OrderedTrait<T extends Trait = Trait> extends Trait<() => OrderedList> {
   /** Carries the type of the relation. It has no value. */
   readonly [$ordered]?: Relation<T>;
-}
-
-/** Listens ahead of the users' hooks, so that those find the lists up to date. */
-function listenFirst({ signals }: Store, listener: Listener): void {
-  // A notice on its way would call the listeners again if they moved.
-  const others = signals.open.some(Boolean) ? [] : [...signals.arrivals];
-  for (const other of others) signals.arrivals.delete(other);
-  for (const each of [listener, ...others]) signals.arrivals.add(each);
 }
 
 /** Keeps the lists of one ordered trait in one world up to date. */
@@ -49,8 +39,9 @@ class Follower {
     // A reset drops every listener.
     if (lists.signals.arrivals.has(this.fillAll)) return;
     const pairs = this.world.storeOf(this.relation);
-    listenFirst(lists, this.fillAll);
-    listenFirst(pairs, (child, parent) => this.rosterOn(parent!)?.admit(child));
+    // Ahead of the users' hooks, so that those find the lists up to date.
+    lists.signals.arrivals.addFirst(this.fillAll);
+    pairs.signals.arrivals.addFirst((child, parent) => this.rosterOn(parent!)?.admit(child));
     pairs.signals.departures.add((child, parent) => this.rosterOn(parent!)?.dismiss(child));
     for (const store of [lists, pairs]) store.noteListeners(this.world.engine);
   }

@@ -23,9 +23,14 @@ export class Pair {
   }
 }
 
+/** Whether a value is a pair. A brand is faster than `instanceof` once a bundler has made the class a `var`. */
+export function isPair(value: unknown): value is Pair {
+  return (value as Partial<Pair> | null | undefined)?.[$relationPair] === true;
+}
+
 /** Whether a pair names one entity, and not the wildcard or a query. */
 export function isConcrete(pair: Pair): boolean {
-  return pair.target !== '*' && pair.target !== undefined;
+  return typeof pair.target !== 'string' && pair.target !== undefined;
 }
 
 /** The error for an argument of `caller` that is neither a trait nor a pair. */
@@ -33,7 +38,7 @@ export function notATrait(value: unknown, caller: string): Error {
   const hint = (): string => {
     if (definitionOf(value)?.isRelation)
       return 'a relation without a target. Call it with one: ChildOf(parent).';
-    if (value instanceof Pair) return 'a pair without one target. Name an entity: ChildOf(parent).';
+    if (isPair(value)) return 'a pair without one target. Name an entity: ChildOf(parent).';
     if (Array.isArray(value) && definitionOf(value[0])) return 'a trait with values. Pass the trait itself.';
     if (typeof value === 'object' && value !== null && $modifier in value) {
       return 'a modifier, which belongs in a query. Pass a trait.';
@@ -46,13 +51,13 @@ export function notATrait(value: unknown, caller: string): Error {
 
 /** Returns an argument of `caller` that is not a trait, which must then be a pair. */
 export function asPair(value: unknown, caller: string): Pair {
-  if (value instanceof Pair) return value;
+  if (isPair(value)) return value;
   throw notATrait(value, caller);
 }
 
 /** As `asPair`, for a call that needs one target. */
 export function asConcretePair(value: unknown, caller: string): Pair {
-  if (value instanceof Pair && isConcrete(value)) return value;
+  if (isPair(value) && isConcrete(value)) return value;
   throw notATrait(value, caller);
 }
 
@@ -60,8 +65,12 @@ export function asConcretePair(value: unknown, caller: string): Pair {
 export function asRelation(value: unknown, caller: string): Definition {
   const definition = definitionOf(value);
   if (definition?.isRelation) return definition;
-  const given = definition?.label ?? (value instanceof Pair ? 'a pair' : describe(value));
-  throw failure(
+  throw notARelation(value, caller);
+}
+
+function notARelation(value: unknown, caller: string): Error {
+  const given = definitionOf(value)?.label ?? (isPair(value) ? 'a pair' : describe(value));
+  return failure(
     `${caller} was given ${given}, which is not a relation. Pass one made by relation().`,
     TypeError,
   );

@@ -1,4 +1,4 @@
-import { Cascade } from '../engine/world.js';
+import { Cascade } from '../engine/constants.js';
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { checkStaticTerms, isQuery, isTerm } from '../query/modifiers.js';
@@ -64,9 +64,9 @@ export function makeRelation(definition: Definition, isExclusive: boolean, casca
   const pairWith = (...args: unknown[]): Pair => {
     const target = args[0];
     if (isHandle(target) || typeof target === 'number' || target === '*') {
-      return new Pair(made, target, undefined, args[1]);
+      return new Pair(made, target, undefined, args.length > 1 ? args[1] : undefined);
     }
-    return new Pair(made, undefined, targetQueryOf(definition, args), undefined);
+    return new Pair(made, undefined, targetQueryOf(definition, ...args), undefined);
   };
   const made = Object.defineProperties(pairWith, {
     [$definition]: { value: definition },
@@ -75,7 +75,7 @@ export function makeRelation(definition: Definition, isExclusive: boolean, casca
   return made;
 }
 
-function targetQueryOf(definition: Definition, args: unknown[]): unknown {
+function targetQueryOf(definition: Definition, ...args: unknown[]): unknown {
   const [first] = args;
   if (isQuery(first) ? args.length > 1 : !isTerm(first)) {
     throw failure(

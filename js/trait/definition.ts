@@ -1,4 +1,4 @@
-import { Cascade } from '../engine/world.js';
+import { Cascade } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
 import { $definition } from '../symbols.js';
 import type { AccessorFactory } from './accessors.js';

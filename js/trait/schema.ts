@@ -1,5 +1,5 @@
 import { canShareMemory } from '../engine/module.js';
-import { MAX_ENTITIES } from '../engine/world.js';
+import { MAX_ENTITIES } from '../engine/constants.js';
 import { describe, failure } from '../errors.js';
 import { $typedArray } from '../symbols.js';
 import type { Field, Storage } from './definition.js';

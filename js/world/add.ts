@@ -1,12 +1,14 @@
-import { NO_ID, type EngineWorld } from '../engine/world.js';
+import { NO_ID } from '../engine/constants.js';
+import type { EngineWorld } from '../engine/world.js';
 import type { Handle } from '../entity/handle.js';
 import { $alive } from '../symbols.js';
 import { withMadeDefaults } from '../trait/values.js';
 import { isHeld, reserveFor, toAddition } from './additions.js';
 import { Attempt } from './attempt.js';
 import { endlessListeners, MAX_ROUNDS, notify } from './notify.js';
+import { quietStore } from './read.js';
 import { announceRemoval, concludeRemoval, type Removal } from './remove.js';
-import type { Notice } from './signals.js';
+import { withNotice, type Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
 import type { Addition } from './store.js';
 
@@ -31,23 +33,34 @@ export function runFactories(
   additions: Addition[],
   entity: Handle | undefined,
 ): Addition[] {
-  // What the entity has now is left out, since a factory could remove it and it would then have no value.
-  const needed = additions.filter(
-    (addition) =>
-      !(
-        entity?.[$alive] &&
-        addition.store.definition.hasFactories &&
-        isHeld(world, entity.entityId, addition)
-      ),
-  );
-  const made = needed.map(({ store, value, target }) => ({
-    store,
-    value: store.definition.hasFactories ? withMadeDefaults(store.definition, value) : value,
-    target,
-  }));
+  const made: Addition[] = new Array<Addition>(additions.length);
+  let count = 0;
+  for (let i = 0; i < additions.length; i++) {
+    const addition = additions[i];
+    const { store, value, target } = addition;
+    if (!store.definition.hasFactories) {
+      made[count++] = addition;
+    } else if (!entity?.[$alive] || !staysHeld(world, entity, additions, i)) {
+      made[count++] = { store, value: withMadeDefaults(store.definition, value), target };
+    }
+  }
+  if (count < made.length) made.length = count;
   // A factory may have reset the world, which forgets the stores in use.
-  for (const { store } of made) world.storeOf(store.definition);
+  for (let i = 0; i < count; i++) world.storeOf(made[i].store.definition);
   return made;
+}
+
+/** Such an addition is left out. Were it kept without its value, a factory could remove it and need one. */
+function staysHeld(
+  world: WorldState,
+  entity: Handle,
+  additions: readonly Addition[],
+  index: number,
+): boolean {
+  const { store } = additions[index];
+  const isContested =
+    store.definition.isExclusive && additions.some((other, i) => i < index && other.store === store);
+  return !isContested && isHeld(world, entity.entityId, additions[index]);
 }
 
 /** `world.spawn`. */
@@ -64,8 +77,17 @@ export function spawn(world: WorldState, args: unknown[]): Handle {
   return entity;
 }
 
+/** The usual `entity.add`: one trait with its defaults, and nobody listening. Returns false for any other. */
+export function addQuietly(world: WorldState, entity: Handle, term: unknown): boolean {
+  const store = quietStore(world, term);
+  const id = entity.entityId;
+  if (store === undefined || id >= store.limit || !entity[$alive]) return false;
+  if (world.engine!.add(store.index, id) && store.hasData) store.initialise(id, undefined);
+  return true;
+}
+
 /** `entity.add`. */
-export function addTo(world: WorldState, entity: Handle, args: unknown[]): void {
+export function addTo(world: WorldState, entity: Handle, ...args: unknown[]): void {
   if (!entity[$alive]) throw deadEntity(entity, 'given a trait');
   addPrepared(world, entity, prepare(world, args, 'add', entity));
 }
@@ -95,7 +117,7 @@ function commit(
     else if (!engine.add(store.index, id)) row = -1;
     if (row < 0) continue;
     if (store.hasData) store.initialise(row, store.definition.makeFor?.(entity) ?? value);
-    if (store.isHooked) (notices ??= []).push(store.signals.post(row, entity, target, true));
+    if (store.isHooked) notices = withNotice(notices, store.signals.post(row, entity, target, true));
   }
   return notices;
 }
@@ -152,7 +174,7 @@ function announceDisplaced(
   const before = removals.length;
   for (const { store, target } of additions) {
     if (!store.definition.isExclusive || !entity[$alive] || !target![$alive]) continue;
-    const old = world.running().firstTarget(store.index, entity.entityId);
+    const old = store.firstTarget(entity.entityId);
     if (old === NO_ID || old === target!.entityId) continue;
     const oldTarget = world.handleOf(old);
     const open = store.signals.departureOf(entity.entityId, entity, oldTarget);

@@ -52,7 +52,7 @@ export function reserveFor(
     if (target === undefined) continue;
     // A factory may have destroyed it since it was checked.
     if (!target[$alive]) throw deadEntity(target, 'used as a target');
-    engine.reservePairs(store.index, count * pairsOf(store, additions), Math.max(highest, target.entityId));
+    store.reservePairs(engine, count * pairsOf(store, additions), Math.max(highest, target.entityId));
   }
   return overrun;
 }

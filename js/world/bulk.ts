@@ -1,4 +1,5 @@
-import { MAX_ENTITIES, NO_ID, type EngineWorld, type Reuse } from '../engine/world.js';
+import { MAX_ENTITIES, NO_ID, type Reuse } from '../engine/constants.js';
+import type { EngineWorld } from '../engine/world.js';
 import { describe, failure } from '../errors.js';
 import { isConcrete, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';

@@ -18,13 +18,13 @@ export function reportChange(
 ): void {
   if (world.tracksChanges) {
     world.running().markChanged(store.index, entity.entityId);
-    if (world.queries.observed > 0) notify(world, attempt);
+    notify(world, attempt);
   }
-  if (store.changeListeners.size === 0) return;
-  for (const listener of store.changeListeners) {
+  const listeners = store.changeListeners.snapshot();
+  for (let i = 0; i < listeners.length; i++) {
     // An earlier listener may have removed it, and then there is nothing left to read.
     if (rowOf(world, store, entity, target) < 0) return;
-    attempt.call(listener, entity, target);
+    if (store.changeListeners.stillHas(listeners, listeners[i])) attempt.call(listeners[i], entity, target);
   }
 }
 

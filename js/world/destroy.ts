@@ -1,9 +1,18 @@
-import { ALONE, ID_MASK, NO_ID, PART_WORDS, WORLD_ENTITY, type Reuse } from '../engine/world.js';
+import {
+  ALONE,
+  EXCLUDED_COMPONENT,
+  ID_MASK,
+  NO_ID,
+  PART_WORDS,
+  WORLD_ENTITY,
+  type Reuse,
+} from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
 import { $alive, $die } from '../symbols.js';
 import { Attempt } from './attempt.js';
 import { endlessListeners, MAX_ROUNDS, notify } from './notify.js';
-import { announceRemoval, concludeRemoval } from './remove.js';
+import { announceRemoval, concludeRemoval, type Removal } from './remove.js';
+import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
 import type { Store } from './store.js';
 
@@ -33,7 +42,11 @@ function conclude(world: WorldState, listed: number, reuse: Reuse): void {
     // A listener may have got there first.
     if (!entity[$alive] || world.running().isLeaving(entity.entityId)) continue;
     world.running().beginDestroy(entity.entityId);
-    attempt.run(() => announceDestroy(world, entity, waiting, attempt));
+    try {
+      announceDestroy(world, entity, waiting, attempt);
+    } catch (error) {
+      attempt.fail(error);
+    }
     if (entity[$alive])
       settle(world, world.running().finishDestroy(entity.entityId, reuse), waiting, attempt);
   }
@@ -49,7 +62,7 @@ function settle(world: WorldState, listed: number, waiting: Handle[], attempt: A
     if (id < 0) waiting.push(world.handleOf(id & ID_MASK));
     else if (id !== WORLD_ENTITY && id < handles.length) handles[id]?.[$die]();
   }
-  if (world.queries.observed > 0) notify(world, attempt);
+  notify(world, attempt);
 }
 
 interface Part {
@@ -58,18 +71,22 @@ interface Part {
   readonly target: Handle | undefined;
   /** The entity that is destroyed along with this pair. */
   readonly dependent: Handle | undefined;
+  removal: Removal | undefined;
 }
 
 function planParts(world: WorldState, entity: Handle): Part[] {
   const engine = world.running();
-  const words = engine.planDestroy(entity.entityId) * PART_WORDS;
-  const plan = engine.list(words);
-  const handleAt = (word: number): Handle | undefined =>
-    plan[word] === NO_ID ? undefined : world.handleOf(plan[word]);
-  const parts: Part[] = [];
-  for (let i = 0; i < words; i += PART_WORDS) {
-    const store = world.storesByComponent[plan[i]];
-    parts.push({ store, source: handleAt(i + 1)!, target: handleAt(i + 2), dependent: handleAt(i + 3) });
+  const count = engine.planDestroy(entity.entityId);
+  const plan = engine.list(count * PART_WORDS);
+  const parts = new Array<Part>(count);
+  for (let i = 0, at = 0; i < count; i++, at += PART_WORDS) {
+    parts[i] = {
+      store: world.storesByComponent[plan[at]],
+      source: world.handleOf(plan[at + 1]),
+      target: plan[at + 2] === NO_ID ? undefined : world.handleOf(plan[at + 2]),
+      dependent: plan[at + 3] === NO_ID ? undefined : world.handleOf(plan[at + 3]),
+      removal: undefined,
+    };
   }
   return parts;
 }
@@ -79,21 +96,34 @@ function announceDestroy(world: WorldState, entity: Handle, waiting: Handle[], a
   if (world.isLifecycleHooked && entity.entityId !== WORLD_ENTITY) {
     world.lifecycle.announceDeparture(entity.entityId, entity, undefined, attempt).close();
   }
+  // The engine removes IsExcluded itself, since it must see that to hide the death from Removed.
+  let exclusion: Notice | undefined;
   for (let round = 0; entity[$alive]; round++) {
     const parts = planParts(world, entity);
-    if (parts.length === 0) return;
+    const isAnnounced =
+      parts.length === 1 && exclusion?.isOpen && parts[0].store.index === EXCLUDED_COMPONENT;
+    if (parts.length === 0 || isAnnounced) break;
     if (round === MAX_ROUNDS) throw endlessListeners(`destroying entity ${entity.entityId}`);
 
-    const removals = parts.map(({ store, source, target }) =>
-      announceRemoval(world, store, source, target, attempt),
-    );
-    const dependents: Handle[] = [];
-    removals.forEach((removal, i) => {
-      if (removal === undefined || !concludeRemoval(world, removal)) return;
-      const { dependent } = parts[i];
-      if (dependent !== undefined) dependents.push(dependent);
-      if (world.queries.observed > 0) notify(world, attempt);
-    });
-    while (dependents.length > 0) waiting.push(dependents.pop()!);
+    for (const part of parts)
+      part.removal = announceRemoval(world, part.store, part.source, part.target, attempt);
+    const firstDependent = waiting.length;
+    for (const { store, removal, dependent } of parts) {
+      if (removal === undefined) continue;
+      if (store.index === EXCLUDED_COMPONENT) {
+        exclusion = removal.notice;
+      } else if (concludeRemoval(world, removal)) {
+        if (dependent !== undefined) waiting.push(dependent);
+        notify(world, attempt);
+      }
+    }
+    reverseFrom(waiting, firstDependent);
+  }
+  exclusion?.close();
+}
+
+function reverseFrom(stack: Handle[], first: number): void {
+  for (let low = first, high = stack.length - 1; low < high; low++, high--) {
+    [stack[low], stack[high]] = [stack[high], stack[low]];
   }
 }

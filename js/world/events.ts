@@ -1,14 +1,15 @@
 import type { Handle } from '../entity/handle.js';
 import { checkCallback } from '../query/result.js';
 import { listedTerms } from '../query/run.js';
-import { asPair, isConcrete, Pair } from '../relation/pair.js';
+import { asPair, isConcrete, isPair, type Pair } from '../relation/pair.js';
 import { $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import type { Listener } from './attempt.js';
+import type { Listeners } from './listeners.js';
 import { pairAccepts } from './read.js';
 import type { WorldState } from './state.js';
 
-function subscribe(listeners: Set<Listener>, listener: Listener, noteListeners: () => void): () => void {
+function subscribe(listeners: Listeners, listener: Listener, noteListeners: () => void): () => void {
   const unsubscribe = (): void => {
     listeners.delete(listener);
     noteListeners();
@@ -32,7 +33,7 @@ export function onComponent(
 ): () => void {
   const definition = definitionOf(term) ?? asPair(term, caller).relation[$definition];
   checkCallback(callback, caller);
-  const listener = term instanceof Pair && term.target !== '*' ? forPair(world, term, callback) : callback;
+  const listener = isPair(term) && term.target !== '*' ? forPair(world, term, callback) : callback;
   const store = world.storeOf(definition);
   const { arrivals, departures } = store.signals;
   const listeners =

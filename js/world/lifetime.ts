@@ -1,4 +1,5 @@
-import { EngineWorld, Reuse, WORLD_ENTITY } from '../engine/world.js';
+import { Reuse, WORLD_ENTITY } from '../engine/constants.js';
+import { EngineWorld } from '../engine/world.js';
 import { QueryCache } from '../query/cache.js';
 import { trackInNewWorld } from '../query/tracking.js';
 import { $die } from '../symbols.js';

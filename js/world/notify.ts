@@ -15,7 +15,7 @@ export function endlessListeners(action: string): Error {
 }
 
 /** After a change: delivers its notices, and then tells the observers of the queries that it touched. */
-export function notify(world: WorldState, attempt: Attempt, notices: Notice[] = []): void {
-  world.queries.postTransitions(notices);
-  deliverAll(notices, attempt);
+export function notify(world: WorldState, attempt: Attempt, notices?: Notice[]): void {
+  const all = world.queries.observed > 0 ? world.queries.withTransitions(notices) : notices;
+  if (all !== undefined) deliverAll(all, attempt);
 }

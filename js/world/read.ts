@@ -1,4 +1,4 @@
-import { NO_ID, NO_PAIR } from '../engine/world.js';
+import { NO_ID } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
 import { termsOf } from '../query/modifiers.js';
 import { asPair, asRelation, isConcrete, notATrait, type Pair } from '../relation/pair.js';
@@ -15,6 +15,13 @@ export function heldStore(world: WorldState, entity: Handle, definition: Definit
   return store !== undefined && store.has(entity.entityId) && entity[$alive] ? store : undefined;
 }
 
+/** The store of a trait that can come and go with nobody to tell and no user code to run. */
+export function quietStore(world: WorldState, term: unknown): Store | undefined {
+  const definition = definitionOf(term);
+  const store = definition === undefined ? undefined : world.stores[definition.index];
+  return store !== undefined && store.isQuiet && world.queries.observed === 0 ? store : undefined;
+}
+
 /** `entity.has`, for an argument that is not a trait. */
 export function hasPair(world: WorldState, entity: Handle, term: unknown): boolean {
   const pair = asPair(term, 'has');
@@ -24,7 +31,10 @@ export function hasPair(world: WorldState, entity: Handle, term: unknown): boole
     return store !== undefined && matchingTargets(world, entity, pair).length > 0;
   const target = world.idOf(pair.target, 'a target');
   if (store === undefined || target < 0) return false;
-  return world.running().findPair(store.index, entity.entityId, target) !== NO_PAIR;
+  return (
+    store.firstTarget(entity.entityId) === target ||
+    store.rowOfPair(world.running(), entity.entityId, target) >= 0
+  );
 }
 
 /** `entity.get`, for an argument that is not a trait. */
@@ -41,8 +51,8 @@ export function getFromPair(world: WorldState, entity: Handle, term: unknown): u
 
 /** `entity.targetFor`. */
 export function firstTargetOf(world: WorldState, entity: Handle, relation: unknown): Handle | undefined {
-  const store = heldStore(world, entity, asRelation(relation, 'targetFor'));
-  const target = store === undefined ? NO_ID : world.running().firstTarget(store.index, entity.entityId);
+  const store = world.stores[asRelation(relation, 'targetFor').index];
+  const target = store === undefined || !entity[$alive] ? NO_ID : store.firstTarget(entity.entityId);
   return target === NO_ID ? undefined : world.handleOf(target);
 }
 

@@ -1,11 +1,11 @@
-import { NO_ID } from '../engine/world.js';
+import { NO_ID } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
 import { asPair, isConcrete } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import { Attempt } from './attempt.js';
 import { notify } from './notify.js';
-import { heldStore, matchingTargets, targetsOf } from './read.js';
+import { heldStore, matchingTargets, quietStore, targetsOf } from './read.js';
 import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
 import type { Store } from './store.js';
@@ -52,8 +52,16 @@ export function checkRemovable(world: WorldState, arg: unknown, caller: string):
   if (isConcrete(pair)) world.idOf(pair.target, 'a target');
 }
 
+/** The usual `entity.remove`: one trait, and nobody listening. Returns false for any other. */
+export function removeQuietly(world: WorldState, entity: Handle, term: unknown): boolean {
+  const store = quietStore(world, term);
+  if (store === undefined || !entity[$alive]) return false;
+  world.engine!.remove(store.index, entity.entityId);
+  return true;
+}
+
 /** `entity.remove`. */
-export function removeFrom(world: WorldState, entity: Handle, args: readonly unknown[]): void {
+export function removeFrom(world: WorldState, entity: Handle, ...args: unknown[]): void {
   if (!entity[$alive]) throw deadEntity(entity, 'stripped of a trait');
   if (args.length > 1) for (const arg of args) checkRemovable(world, arg, 'remove');
   let attempt: Attempt | undefined;
@@ -103,6 +111,6 @@ function removeOne(
   const attempt = earlier ?? new Attempt();
   const removal = store.isHooked ? announceRemoval(world, store, entity, target, attempt) : undefined;
   if (removal !== undefined) concludeRemoval(world, removal);
-  if (world.queries.observed > 0) notify(world, attempt);
+  notify(world, attempt);
   return attempt;
 }

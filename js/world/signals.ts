@@ -1,5 +1,6 @@
 import type { Handle } from '../entity/handle.js';
 import type { Attempt, Listener } from './attempt.js';
+import { Listeners } from './listeners.js';
 
 /**
  * The listeners to entities arriving and departing: in a trait, in a query or in the world itself.
@@ -9,8 +10,8 @@ import type { Attempt, Listener } from './attempt.js';
  * finishes the open one first. So each listener hears of each event once, and in the order that they happened.
  */
 export class Signals {
-  readonly arrivals = new Set<Listener>();
-  readonly departures = new Set<Listener>();
+  readonly arrivals = new Listeners();
+  readonly departures = new Listeners();
   /** The latest open notice of each row. */
   readonly open: (Notice | undefined)[] = [];
 
@@ -19,7 +20,7 @@ export class Signals {
   }
 
   post(row: number, entity: Handle, target: Handle | undefined, isArrival: boolean): Notice {
-    let earlier = this.open[row];
+    let earlier = this.openAt(row);
     if (earlier?.entity !== entity) {
       earlier = undefined;
     } else if (isArrival && earlier.isArrival) {
@@ -31,10 +32,9 @@ export class Signals {
 
   /** The open notice that this entity is departing, if there is one. */
   departureOf(row: number, entity: Handle, target: Handle | undefined): Notice | undefined {
-    const notice = this.open[row];
-    const isIt =
-      notice !== undefined && !notice.isArrival && notice.entity === entity && notice.target === target;
-    return isIt ? notice : undefined;
+    const notice = this.openAt(row);
+    if (notice === undefined || notice.isArrival) return undefined;
+    return notice.entity === entity && notice.target === target ? notice : undefined;
   }
 
   /** Tells the listeners that an entity is about to depart. The caller closes the notice once it has. */
@@ -49,9 +49,11 @@ export class Signals {
     this.departures.clear();
     this.open.length = 0;
   }
-}
 
-const NOBODY = new Set<Listener>();
+  private openAt(row: number): Notice | undefined {
+    return row < this.open.length ? this.open[row] : undefined;
+  }
+}
 
 /** One event, on its way to the listeners. */
 export class Notice {
@@ -61,7 +63,9 @@ export class Notice {
   declare private readonly signals: Signals;
   declare private readonly row: number;
   declare private earlier: Notice | undefined;
-  declare private waiting: Iterator<Listener, undefined> | undefined;
+  /** Those who were listening when it happened, and how many of them have been called. */
+  declare private readonly audience: readonly Listener[];
+  declare private called: number;
 
   constructor(
     signals: Signals,
@@ -77,37 +81,52 @@ export class Notice {
     this.target = target;
     this.isArrival = isArrival;
     this.earlier = earlier;
-    this.waiting = undefined;
+    this.audience = (isArrival ? signals.arrivals : signals.departures).snapshot();
+    this.called = 0;
   }
 
   /** Calls the listeners that have yet to hear of it. */
   deliver(attempt: Attempt): void {
-    this.earlier?.deliver(attempt);
-    this.earlier = undefined;
-    const waiting = (this.waiting ??= (
-      this.isArrival ? this.signals.arrivals : this.signals.departures
-    ).values());
-    for (let next = waiting.next(); !next.done; next = waiting.next()) {
-      attempt.call(next.value, this.entity, this.target);
+    if (this.earlier !== undefined) {
+      this.earlier.deliver(attempt);
+      this.earlier = undefined;
+    }
+    const { audience } = this;
+    const listeners = this.isArrival ? this.signals.arrivals : this.signals.departures;
+    while (this.called < audience.length) {
+      const listener = audience[this.called++];
+      if (listeners.stillHas(audience, listener)) attempt.call(listener, this.entity, this.target);
     }
   }
 
   withdraw(): void {
-    this.waiting = NOBODY.values();
+    this.called = this.audience.length;
   }
 
-  /** Returns false if a nested operation has already closed it or posted a later one. */
+  /** False once it has been closed, perhaps by a nested operation, or a later one has been posted. */
+  get isOpen(): boolean {
+    return this.signals.open[this.row] === this;
+  }
+
+  /** Returns whether it was open. */
   close(): boolean {
-    if (this.signals.open[this.row] !== this) return false;
+    if (!this.isOpen) return false;
     this.signals.open[this.row] = undefined;
     return true;
   }
 }
 
+/** Appends a notice to a list that is made on first need, and no longer than it has to be. */
+export function withNotice(notices: Notice[] | undefined, notice: Notice): Notice[] {
+  if (notices === undefined) return [notice];
+  notices.push(notice);
+  return notices;
+}
+
 /** Delivers and closes notices of things that have already happened. */
 export function deliverAll(notices: readonly Notice[], attempt: Attempt): void {
-  for (const notice of notices) {
-    notice.deliver(attempt);
-    notice.close();
+  for (let i = 0; i < notices.length; i++) {
+    notices[i].deliver(attempt);
+    notices[i].close();
   }
 }

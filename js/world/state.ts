@@ -1,4 +1,5 @@
-import { hasBit, type EngineWorld } from '../engine/world.js';
+import { hasBit } from '../engine/views.js';
+import type { EngineWorld } from '../engine/world.js';
 import type { Handle } from '../entity/handle.js';
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
@@ -47,8 +48,7 @@ export class WorldState {
 
   /** The engine, for an operation that cannot do without. */
   running(): EngineWorld {
-    if (this.engine !== undefined) return this.engine;
-    throw failure(`world ${this.id} is lazy or destroyed, so it cannot be changed. Call world.init() first.`);
+    return this.engine ?? notRunning(this);
   }
 
   storeOf(definition: Definition): Store {
@@ -66,6 +66,7 @@ export class WorldState {
   attach(store: Store): void {
     if (this.engine === undefined) return;
     store.attach(this.engine);
+    store.noteListeners(this.engine);
     this.storesByComponent[store.index] = store;
   }
 
@@ -101,24 +102,16 @@ export class WorldState {
   /** The handles of the first `count` ids that the engine has listed. */
   listedHandles(count: number): Handle[] {
     const ids = this.engine!.list(count);
-    const handles: Handle[] = [];
-    for (let i = 0; i < count; i++) handles.push(this.handleOf(ids[i]));
+    const handles = new Array<Handle>(count);
+    for (let i = 0; i < count; i++) handles[i] = this.handleOf(ids[i]);
     return handles;
   }
 
   /** The id of an entity in either form, or -1 if it is dead. `role` says what it was given as. */
   idOf(entity: unknown, role: string): number {
     if (typeof entity === 'number' && entity >>> 0 === entity) return this.isAlive(entity) ? entity : -1;
-    if (!isHandle(entity)) {
-      throw failure(`${describe(entity)} was given as ${role}. Pass an Entity or its id.`, TypeError);
-    }
-    if (entity[$world] !== this) {
-      throw failure(
-        `entity ${entity.entityId} was given as ${role} in world ${this.id}, but it belongs to another world ` +
-          `(${entity.worldId}). Entities cannot cross worlds; spawn one in this world.`,
-      );
-    }
-    return entity[$alive] ? entity.entityId : -1;
+    if (isHandle(entity) && entity[$world] === this) return entity[$alive] ? entity.entityId : -1;
+    throw notOfWorld(this, entity, role);
   }
 
   /** As `idOf`, but a dead entity is an error. */
@@ -127,6 +120,19 @@ export class WorldState {
     if (id < 0) throw deadEntity(entity as Handle | number, `used as ${role}`);
     return id;
   }
+}
+
+function notRunning(world: WorldState): never {
+  throw failure(`world ${world.id} is lazy or destroyed, so it cannot be changed. Call world.init() first.`);
+}
+
+function notOfWorld(world: WorldState, entity: unknown, role: string): Error {
+  if (!isHandle(entity))
+    return failure(`${describe(entity)} was given as ${role}. Pass an Entity or its id.`, TypeError);
+  return failure(
+    `entity ${entity.entityId} was given as ${role} in world ${world.id}, but it belongs to another world ` +
+      `(${entity.worldId}). Entities cannot cross worlds; spawn one in this world.`,
+  );
 }
 
 /** The error for a write to a dead entity. */

@@ -1,11 +1,13 @@
 import type { ViewConstructor } from '../engine/module.js';
-import { EXCLUDED_COMPONENT, hasBit, NO_BITS, NO_PAIR, type EngineWorld } from '../engine/world.js';
+import { EXCLUDED_COMPONENT, NO_PAIR } from '../engine/constants.js';
+import { firstTargetIn, hasBit, hasEnds, NO_WORDS } from '../engine/views.js';
+import type { EngineWorld } from '../engine/world.js';
 import type { Handle } from '../entity/handle.js';
 import { failure, outOfMemory } from '../errors.js';
 import { accessorsFor, type Accessors } from '../trait/accessors.js';
 import type { Definition, Field } from '../trait/definition.js';
 import { IsExcluded } from '../trait/trait.js';
-import type { Listener } from './attempt.js';
+import { Listeners } from './listeners.js';
 import { Signals } from './signals.js';
 
 /** A component to add, with its checked value and, for a pair, its target. */
@@ -28,14 +30,17 @@ export class Store {
   /** Adding it with its defaults, kept so that the common case allocates nothing. */
   readonly bare: Addition = { store: this, value: undefined, target: undefined };
   readonly signals = new Signals();
-  readonly changeListeners = new Set<Listener>();
+  readonly changeListeners = new Listeners();
   /** Whether `signals` has listeners. */
   isHooked = false;
+  /** Whether adding it with its defaults runs no user code and needs no target. */
+  isQuiet = false;
   /** The component's index in the engine, or -1 while the world is not running. */
   index = -1;
   /** Ids below this can be added without `reserve`. */
   limit = 0;
-  private members = NO_BITS;
+  private members = NO_WORDS;
+  private ends = NO_WORDS;
   private capacity = 0;
 
   constructor(definition: Definition) {
@@ -56,8 +61,21 @@ export class Store {
     return hasBit(this.members, id);
   }
 
+  /** For a relation, an entity's first target, or NO_ID. */
+  firstTarget(source: number): number {
+    return firstTargetIn(this.ends, source);
+  }
+
+  /** Makes room for `count` more pairs between ids up to `highest`. */
+  reservePairs(engine: EngineWorld, count: number, highest: number): void {
+    if (!engine.reservePairs(this.index, count, highest))
+      throw outOfMemory(`adding ${this.definition.label}`);
+    if (!hasEnds(this.ends, highest)) this.ends = engine.ends(this.index);
+  }
+
   /** Where a pair's data and notices are kept, or -1 if there is no such pair. */
   rowOfPair(engine: EngineWorld, source: number, target: number): number {
+    if (this.definition.isExclusive) return this.firstTarget(source) === target ? source : -1;
     return this.rowOfSlot(source, engine.findPair(this.index, source, target));
   }
 
@@ -76,14 +94,13 @@ export class Store {
     if (index < 0) throw outOfMemory(`making the store of ${label}`);
     this.index = index;
     this.findViews(engine);
-    this.noteListeners(engine);
   }
 
   /** Lets go of the engine's memory, which is about to be freed. */
   detach(): void {
     this.index = -1;
     this.limit = this.capacity = 0;
-    this.members = NO_BITS;
+    this.members = this.ends = NO_WORDS;
     for (const field of this.definition.storage.fields) {
       if (field.Column) (this.data as Record<string, unknown>)[field.name] = emptyArray(field);
     }
@@ -102,6 +119,8 @@ export class Store {
   /** Call after a listener comes or goes. */
   noteListeners(engine: EngineWorld | undefined): void {
     this.isHooked = this.signals.hasListeners;
+    const { isRelation, hasFactories } = this.definition;
+    this.isQuiet = !(this.isHooked || isRelation || hasFactories);
     if (this.index >= 0) engine?.setHooked(this.index, this.isHooked);
   }
 

@@ -1,19 +1,18 @@
 import { DISPOSE } from '../dispose.js';
-import { Reuse, WORLD_ENTITY } from '../engine/world.js';
+import { Reuse, WORLD_ENTITY } from '../engine/constants.js';
 import { Handle } from '../entity/handle.js';
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { queryEntities, queryFirst } from '../query/run.js';
-import { asPair, Pair } from '../relation/pair.js';
+import { asPair, isPair } from '../relation/pair.js';
 import { $alive, $world } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import type { ConfigurableTrait } from '../trait/types.js';
-import { addTo, spawn } from './add.js';
+import { spawn } from './add.js';
 import type { Listener } from './attempt.js';
 import { addMany, destroyMany, removeMany, spawnMany } from './bulk.js';
 import { onComponent, onLifecycle, onQuery } from './events.js';
 import { Lifetime } from './lifetime.js';
-import { removeFrom } from './remove.js';
 import { WorldState } from './state.js';
 import type { World, WorldOptions } from './types.js';
 
@@ -39,7 +38,7 @@ export function createWorld(...args: unknown[]): World {
 function optionsFrom(args: unknown[]): { traits: readonly unknown[]; lazy: boolean } {
   const [first] = args;
   if (first === undefined || first === null) return { traits: args.slice(1), lazy: false };
-  const isTrait = Array.isArray(first) || first instanceof Pair || isHandle(first) || definitionOf(first);
+  const isTrait = Array.isArray(first) || isPair(first) || isHandle(first) || definitionOf(first);
   if (typeof first !== 'object' || isTrait) return { traits: args, lazy: false };
   const { traits = [], lazy = false } = first as WorldOptions;
   if (Array.isArray(traits)) return { traits: [...traits], lazy };
@@ -95,8 +94,8 @@ function facadeFor(state: WorldState, lifetime: Lifetime): World {
     destroyMany: (entities: unknown) => destroyMany(state, entities, Reuse.atOnce),
 
     has: (subject: unknown) => has(state, subject),
-    add: (...traits: unknown[]) => addTo(state, own(state), traits),
-    remove: (...traits: unknown[]) => removeFrom(state, own(state), traits),
+    add: (...traits: unknown[]) => own(state).add(...traits),
+    remove: (...traits: unknown[]) => own(state).remove(...traits),
     get: (trait: unknown) => read(state, trait, 'get')?.get(trait),
     set: (trait: unknown, value: unknown) => own(state).set(trait, value),
 

@@ -92,7 +92,8 @@ async function bulk({ isSpawning }) {
 
 /** @type {(params: Case) => Promise<Trial>} */
 async function bitecs({ isSpawning }) {
-  const { addComponent, addEntity, createWorld, query, removeComponent, removeEntity } = await import('bitecs');
+  const { addComponent, addEntity, createWorld, query, removeComponent, removeEntity } =
+    await import('bitecs');
   const world = createWorld();
   const [Position, Velocity] = [0, 1].map(() => ({ x: new Float32Array(2048), y: new Float32Array(2048) }));
   const Tag = {};

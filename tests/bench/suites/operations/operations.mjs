@@ -17,7 +17,14 @@ export function sceneFor(api, isBuffer) {
   const Owes = api.relation({ store: { amount: 1 } });
   const parents = Array.from({ length: COUNT / 10 }, () => world.spawn());
   const entities = Array.from({ length: COUNT }, (_, i) =>
-    world.spawn(Position, Velocity, Body, ChildOf(parents[i % parents.length]), Owes(parents[0]), Owes(parents[1])),
+    world.spawn(
+      Position,
+      Velocity,
+      Body,
+      ChildOf(parents[i % parents.length]),
+      Owes(parents[0]),
+      Owes(parents[1]),
+    ),
   );
   entities.forEach((entity, i) => {
     if (i % 2 === 0) entity.add(Tag);
@@ -83,7 +90,10 @@ export const operations = {
     let heard = 0;
     s.world.onAdd(s.Body, () => heard++);
     s.world.onRemove(s.Body, () => heard++);
-    return [each(s, () => ((heard = 0), s.world.spawn(s.Position({ x: 3 }), s.Body).destroy(), heard)), COUNT * 2];
+    return [
+      each(s, () => ((heard = 0), s.world.spawn(s.Position({ x: 3 }), s.Body).destroy(), heard)),
+      COUNT * 2,
+    ];
   },
 
   'has a pair': (s) => [each(s, (e) => (e.has(s.Owes(s.parents[1])) ? 1 : 0)), COUNT],
@@ -117,7 +127,10 @@ export const operations = {
       COUNT,
     ];
   },
-  'query ten children': (s) => [each(s, (_, i) => s.world.query(s.ChildOf(s.parents[i % 100])).length), COUNT * 10],
+  'query ten children': (s) => [
+    each(s, (_, i) => s.world.query(s.ChildOf(s.parents[i % 100])).length),
+    COUNT * 10,
+  ],
   'query ten children with a trait': (s) => [
     each(s, (_, i) => s.world.query(s.Position, s.ChildOf(s.parents[i % 100])).length),
     COUNT * 10,
@@ -181,12 +194,19 @@ export const operations = {
     const addAll = each(s, (e) => (e.add(s.Unused), 0));
     const removeAll = each(s, (e) => (e.remove(s.Unused), 0));
     return [
-      () => addAll() + s.world.query(Added(s.Unused)).length + removeAll() + s.world.query(Removed(s.Unused)).length,
+      () =>
+        addAll() +
+        s.world.query(Added(s.Unused)).length +
+        removeAll() +
+        s.world.query(Removed(s.Unused)).length,
       COUNT * 2,
     ];
   },
   'one set and a Changed query': (s) => {
     const Changed = s.api.createChanged();
-    return [each(s, (e, i) => (e.set(s.Position, { x: i }), s.world.query(Changed(s.Position)).length)), COUNT];
+    return [
+      each(s, (e, i) => (e.set(s.Position, { x: i }), s.world.query(Changed(s.Position)).length)),
+      COUNT,
+    ];
   },
 };
