@@ -59,7 +59,7 @@ export type {
   TraitType,
   TraitValue,
 } from './trait/types.js';
-export { getStore } from './world/read.js';
+export { getEntity, getStore } from './world/read.js';
 export type { World, WorldOptions } from './world/types.js';
 export { universe } from './world/universe.js';
 export { createWorld } from './world/world.js';

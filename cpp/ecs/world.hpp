@@ -92,9 +92,9 @@ class World {
     return true;
   }
 
-  // Not for relations: see remove_pair.
+  // Not for relations: see remove_pair. The world's own entity keeps kExcluded.
   bool remove(Component& component, Id id) {
-    if (!component.members.test(id)) return false;
+    if (!component.members.test(id) || is_permanent(component, id)) return false;
     component.members.clear(id);
     publish(component, id, Event::kRemoved);
     return true;
@@ -145,6 +145,9 @@ class World {
  private:
   [[nodiscard]] bool grow(std::uint64_t needed);
   [[nodiscard]] std::span<Id> listed(std::uint32_t count) { return {scratch_.data(), count}; }
+  [[nodiscard]] static bool is_permanent(const Component& component, Id id) {
+    return id == kWorldEntity && component.index == kExcluded;
+  }
   [[nodiscard]] bool tracks(Event event) const { return (tracked_events_ & event_bit(event)) != 0; }
   [[nodiscard]] static std::uint32_t event_bit(Event event) {
     return 1U << static_cast<std::uint32_t>(event);

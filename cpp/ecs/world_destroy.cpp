@@ -11,10 +11,6 @@ bool is_watched(const Component& component) {
   return component.is_hooked || (!component.observers.empty() && component.index != World::kExcluded);
 }
 
-bool is_permanent(const Component& component, Id id) {
-  return id == kWorldEntity && component.index == World::kExcluded;
-}
-
 }  // namespace
 
 std::uint32_t World::destroy(std::uint32_t count, Reuse reuse) {
@@ -66,7 +62,7 @@ void World::dismantle(Id id, std::uint32_t& doomed, Reuse reuse) {
   const bool was_excluded = tracks(Event::kRemoved) && component(kExcluded).members.test(id);
   for_each_in_classes(classes, [&](Component& component) {
     if (!component.options.is_relation) {
-      if (!is_permanent(component, id)) remove(component, id);
+      remove(component, id);
       return;
     }
     while (const PairSlot slot = component.pairs.first_to(id)) {

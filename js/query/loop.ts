@@ -74,8 +74,8 @@ export function isWhole(store: Store): boolean {
   return store.definition.storage.kind === 'aos';
 }
 
-function readRemains({ store }: Slot, entity: Handle): unknown {
-  const record = entity[$extras].remains?.get(store) ?? store.read(-1);
+function readRemains({ store, presence }: Slot, entity: Handle): unknown {
+  const record = (presence === 'removed' ? entity[$extras].remains?.get(store) : undefined) ?? store.read(-1);
   return isWhole(store) ? record : snapshot(record);
 }
 

@@ -1,5 +1,6 @@
 import { canShareMemory } from '../engine/module.js';
 import { MAX_ENTITIES } from '../engine/constants.js';
+import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { $typedArray } from '../symbols.js';
 import type { Field, Storage } from './definition.js';
@@ -43,7 +44,7 @@ function toField(name: string, value: unknown): Field {
   if (isTypedField(value)) {
     return { name, defaultValue: value.default, makeDefault: undefined, Column: value[$typedArray] };
   }
-  if (typeof value === 'object' && value !== null) {
+  if (typeof value === 'object' && value !== null && !isHandle(value)) {
     throw failure(
       `field ${describe(name)} is ${describe(value)}, which is not supported in traits: every entity would ` +
         'share it. Pass a function that makes it, such as () => [].',

@@ -32,7 +32,12 @@ export function notFields(definition: Definition, values: unknown): Error {
 /** Runs the factories for whatever `params` leaves out, and returns what the new entity starts with. */
 export function withMadeDefaults(definition: Definition, params: unknown): unknown {
   const { factory, fields } = definition.storage;
-  if (factory !== undefined) return params ?? factory();
+  if (factory !== undefined) {
+    // A pair's params are some of its fields, also where a factory makes the rest.
+    return definition.isRelation && params !== undefined
+      ? Object.assign(factory() as object, params)
+      : (params ?? factory());
+  }
   const given = params as Fields | undefined;
   const values = Object.create(null) as Fields;
   for (const { name, makeDefault } of fields) {

@@ -1,5 +1,6 @@
 import { NO_ID } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
+import type { Entity } from '../entity/types.js';
 import { termsOf } from '../query/modifiers.js';
 import { asPair, asRelation, isConcrete, notATrait, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
@@ -87,4 +88,11 @@ export function getStore<T extends Trait = Trait>(world: World, trait: T): Extra
   const definition = definitionOf(trait);
   if (definition === undefined || definition.isRelation) throw notATrait(trait, 'getStore');
   return state.storeOf(definition).data as ExtractStore<T>;
+}
+
+/** The handle of the living entity that has an id, or `undefined` if there is none. */
+export function getEntity(world: World, id: number): Entity | undefined {
+  const state = stateOf(world, 'getEntity');
+  const found = state.idOf(id, 'the id to look up');
+  return found < 0 ? undefined : (state.handleOf(found) as unknown as Entity);
 }

@@ -1,4 +1,4 @@
-import { NO_ID } from '../engine/constants.js';
+import { EXCLUDED_COMPONENT, NO_ID, WORLD_ENTITY } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
 import { asPair, isConcrete } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
@@ -26,6 +26,7 @@ export function announceRemoval(
 ): Removal | undefined {
   const id = entity.entityId;
   if (!entity[$alive] || !store.has(id) || (target !== undefined && !target[$alive])) return undefined;
+  if (id === WORLD_ENTITY && store.index === EXCLUDED_COMPONENT) return undefined;
   const row = target === undefined ? id : store.rowOfPair(world.running(), id, target.entityId);
   return row < 0
     ? undefined
