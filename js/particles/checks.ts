@@ -1,9 +1,9 @@
 import { describe, failure } from '../errors.js';
 
 /** The error for a value that is not what `name` must be. */
-export function invalid(name: string, expected: string, value: unknown): Error {
+export function invalid(name: string, expected: string, value: unknown, advice = ''): Error {
   return failure(
-    `${name} must be ${expected}, but is ${describe(value)}.`,
+    `${name} must be ${expected}, but is ${describe(value)}. ${advice}`.trimEnd(),
     typeof value === 'number' ? RangeError : TypeError,
   );
 }

@@ -59,7 +59,14 @@ export function createFixedStep(options: FixedStepOptions = {}): FixedStep {
     },
     async advance(elapsed, onStep) {
       if (!Number.isFinite(elapsed) || elapsed < 0) {
-        throw invalid('elapsed', 'a finite number of seconds, zero or more', elapsed);
+        const advice =
+          "A frame's timestamp can precede performance.now(), so compare it only with another frame's.";
+        throw invalid(
+          'elapsed',
+          'a finite number of seconds, zero or more',
+          elapsed,
+          elapsed < 0 ? advice : '',
+        );
       }
       if (typeof onStep !== 'function') throw invalid('onStep', 'a function that takes dt', onStep);
 
