@@ -1,11 +1,21 @@
 #pragma once
 
+#include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 #include "memory/vector.hpp"
 
 namespace parvi {
+
+struct Move {
+  std::uint32_t from;
+  std::uint32_t to;
+};
+using Moves = std::span<const Move>;
 
 // Which particles expired in the last step: a bit each, and above those a bit for each group that has any.
 // Integration writes the marks as it goes, so that compaction need not look at the living.
@@ -33,10 +43,24 @@ class DeathMarks {
     regions_[begin / kRegion] = summary;
   }
 
-  // Fills each hole, lowest first, with the last living particle by `move(from, to)`, and returns how many
-  // live. That is the order of a loop that swap-removes and then looks at the same index again.
-  template <typename Move>
-  [[nodiscard]] std::uint32_t compact(std::uint32_t count, Move move) const {
+  // Fills each hole, lowest first, with the last living particle, and returns how many live. That is the
+  // order of a loop that swap-removes and then looks at the same index again.
+  // `apply` gets the moves in batches, so that their cache misses overlap. No slot appears in two moves.
+  template <typename Apply>
+  [[nodiscard]] std::uint32_t compact(std::uint32_t count, Apply apply) const {
+    std::array<Move, 256> batch;
+    std::size_t size = 0;
+    count = for_each_move(count, [&](Move move) {
+      batch[size++] = move;
+      if (size == batch.size()) apply(Moves(batch.data(), std::exchange(size, 0)));
+    });
+    apply(Moves(batch.data(), size));
+    return count;
+  }
+
+ private:
+  template <typename Visit>
+  std::uint32_t for_each_move(std::uint32_t count, Visit visit) const {
     for (std::uint32_t region = 0; region * kRegion < count; ++region) {
       for (std::uint32_t summary = regions_[region]; summary != 0; summary &= summary - 1) {
         const std::uint32_t group = (region * (kRegion / kGroup)) + lowest_bit(summary);
@@ -44,14 +68,13 @@ class DeathMarks {
           const std::uint32_t hole = (group * kGroup) + lowest_bit(marks);
           while (count > hole && is_dead(count - 1)) --count;
           if (count <= hole) return count;
-          move(--count, hole);
+          visit({.from = --count, .to = hole});
         }
       }
     }
     return count;
   }
 
- private:
   static std::uint32_t lowest_bit(std::uint32_t bits) {
     return static_cast<std::uint32_t>(std::countr_zero(bits));
   }

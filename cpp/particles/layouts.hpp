@@ -4,11 +4,17 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "particles/death_marks.hpp"
 #include "particles/particle.hpp"
 
 namespace parvi {
 
 enum class Layout : std::uint8_t { kInterleaved, kSplit };
+
+template <typename T>
+void apply_moves(T* array, Moves moves) {
+  for (const Move move : moves) array[move.to] = array[move.from];
+}
 
 // The two ways to arrange a pool. Each is a cheap view of bytes that it does not own.
 
@@ -18,6 +24,7 @@ struct InterleavedPool {
 
   [[nodiscard]] Particle get(std::uint32_t index) const { return particles[index]; }
   void set(std::uint32_t index, const Particle& particle) const { particles[index] = particle; }
+  void apply(Moves moves) const { apply_moves(particles, moves); }
 };
 
 // A structure of arrays, one for each field.
@@ -43,6 +50,13 @@ struct SplitPool {
     velocity[index] = particle.velocity;
     lifetime[index] = particle.lifetime;
     size[index] = particle.size;
+  }
+
+  void apply(Moves moves) const {
+    apply_moves(position, moves);
+    apply_moves(velocity, moves);
+    apply_moves(lifetime, moves);
+    apply_moves(size, moves);
   }
 
   std::array<Position<float>, 3>* position;

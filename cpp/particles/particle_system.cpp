@@ -66,10 +66,8 @@ void ParticleSystem::run_block(std::uint32_t block) {
 }
 
 void ParticleSystem::conclude() {
-  visit_pool([this](auto pool) {
-    alive_ = deaths_.compact(alive_,
-                             [pool](std::uint32_t from, std::uint32_t to) { pool.set(to, pool.get(from)); });
-  });
+  visit_pool(
+      [this](auto pool) { alive_ = deaths_.compact(alive_, [pool](Moves moves) { pool.apply(moves); }); });
 }
 
 std::uint32_t ParticleSystem::alive() {

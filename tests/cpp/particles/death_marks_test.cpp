@@ -30,9 +30,9 @@ Outcome compact(const std::vector<bool>& dead) {
   }
   Outcome outcome{.survivors = std::vector<std::uint32_t>(count)};
   std::iota(outcome.survivors.begin(), outcome.survivors.end(), 0);
-  outcome.survivors.resize(marks.compact(count, [&](std::uint32_t from, std::uint32_t to) {
-    outcome.survivors[to] = outcome.survivors[from];
-    ++outcome.moves;
+  outcome.survivors.resize(marks.compact(count, [&](Moves moves) {
+    for (const Move move : moves) outcome.survivors[move.to] = outcome.survivors[move.from];
+    outcome.moves += moves.size();
   }));
   return outcome;
 }
