@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "memory/heap.hpp"
+
 namespace parvi {
 namespace {
 
@@ -15,6 +17,15 @@ bool spin_until(Condition condition) {
     if (condition()) return true;
   }
   return false;
+}
+
+// Emscripten's pthread_create does not check its own allocation, and would put a stack at address zero.
+bool has_room_for_thread() {
+  constexpr std::size_t kStackAndMargin = std::size_t{256} * 1024;
+  void* room = heap_allocate(kStackAndMargin);
+  const bool found = room != nullptr;
+  heap_release(room);
+  return found;
 }
 
 }  // namespace
@@ -73,7 +84,7 @@ void ThreadPool::start_workers(std::uint32_t count) {
     return nullptr;
   };
   for (; started_ < count; ++started_) {
-    refused_ = pthread_create(&threads_[started_], nullptr, entry, this) != 0;
+    refused_ = !has_room_for_thread() || pthread_create(&threads_[started_], nullptr, entry, this) != 0;
     if (refused_) return;
   }
 }

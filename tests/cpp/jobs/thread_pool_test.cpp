@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "jobs/warm_up.hpp"
+#include "memory/heap.hpp"
 
 namespace parvi {
 namespace {
@@ -98,6 +99,20 @@ TEST(ThreadPool, ASmallJobIsOverOnReturnAndStartsNoThread) {
   EXPECT_TRUE(job.each_ran_once);
   EXPECT_EQ(pool.pending_ticket(), 0U);
   EXPECT_EQ(pool.ready_workers(), 0U);
+}
+
+TEST(ThreadPool, WithNoMemoryForAThreadTheOwnerWorksAloneAndAsksAgainLater) {
+  ThreadPool pool;
+  Tally job(50);
+  limit_allocations(0);
+  pool.parallel_for(job, 50, 3);
+  limit_allocations(-1);
+  pool.finish();
+  EXPECT_TRUE(job.each_ran_once && pool.refused());
+  EXPECT_EQ(pool.ready_workers(), 0U);
+
+  warm_up(pool, 3);
+  EXPECT_FALSE(pool.refused());
 }
 
 TEST(ThreadPool, ASecondJobFirstFinishesThePendingOne) {
