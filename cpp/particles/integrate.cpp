@@ -97,8 +97,9 @@ class FourAtOnce<SplitPool> {
 };
 
 // Advances a whole group and returns its marks, with no branch on who died.
+// `advance` is a copy, which no store can alias, so its constants stay in registers.
 template <typename Pool>
-std::uint32_t advance_group(const FourAtOnce<Pool>& advance, std::uint32_t first) {
+std::uint32_t advance_group(const FourAtOnce<Pool> advance, std::uint32_t first) {
   Bits4 marks{};
   Bits4 bits{1, 2, 4, 8};
   for (std::uint32_t i = 0; i < kGroup; i += kLanes, bits <<= kLanes) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "particles/death_marks.hpp"
+#include "particles/lanes.hpp"
 #include "particles/particle.hpp"
 
 namespace parvi {
@@ -57,6 +58,19 @@ struct SplitPool {
     apply_moves(velocity, moves);
     apply_moves(lifetime, moves);
     apply_moves(size, moves);
+  }
+
+  // Each triple is copied as a vector of four. Its spare lane comes from within the pool, since another array
+  // follows, and the next store overwrites it.
+  void pack(std::uint32_t count, Particle* packed) const {
+    const SplitPool from = *this;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      auto* floats = reinterpret_cast<float*>(packed + i);
+      store4(floats, load4(reinterpret_cast<const float*>(from.position + i)));
+      store4(floats + 3, load4(reinterpret_cast<const float*>(from.velocity + i)));
+      packed[i].lifetime = from.lifetime[i];
+      packed[i].size = from.size[i];
+    }
   }
 
   std::array<Position<float>, 3>* position;

@@ -80,10 +80,9 @@ const Particle* ParticleSystem::vertices() {
   if (options_.layout == Layout::kInterleaved) return interleaved(storage_).particles;
   if (!packed_) packed_ = allocate_slots(options_.capacity);
   if (!packed_) return nullptr;
-  const SplitPool from = split(storage_);
-  const InterleavedPool to = interleaved(packed_);
-  for (std::uint32_t i = 0, count = alive_; i < count; ++i) to.set(i, from.get(i));
-  return to.particles;
+  Particle* packed = interleaved(packed_).particles;
+  split(storage_).pack(alive_, packed);
+  return packed;
 }
 
 SplitPool ParticleSystem::fields() {
