@@ -76,13 +76,9 @@ class FourAtOnce<SplitPool> {
   Duration<Float4> operator()(std::uint32_t first) const {
     auto* positions = reinterpret_cast<float*>(pool_.position + first);
     auto* velocities = reinterpret_cast<float*>(pool_.velocity + first);
-    for (std::size_t i = 0; i < kicks_.size(); ++i) {
-      Position<Float4> position{load4(positions + (i * kLanes))};
-      Velocity<Float4> velocity{load4(velocities + (i * kLanes))};
-      accelerate_and_move(position, velocity, kicks_[i], dt_);
-      store4(positions + (i * kLanes), position.value);
-      store4(velocities + (i * kLanes), velocity.value);
-    }
+    advance(positions, velocities, kicks_[0]);
+    advance(positions + 4, velocities + 4, kicks_[1]);
+    advance(positions + 8, velocities + 8, kicks_[2]);
     auto* lifetimes = reinterpret_cast<float*>(pool_.lifetime + first);
     Duration<Float4> lifetime{load4(lifetimes)};
     lifetime -= dt_;
@@ -91,15 +87,22 @@ class FourAtOnce<SplitPool> {
   }
 
  private:
+  void advance(float* positions, float* velocities, Velocity<Float4> kick) const {
+    Position<Float4> position{load4(positions)};
+    Velocity<Float4> velocity{load4(velocities)};
+    accelerate_and_move(position, velocity, kick, dt_);
+    store4(positions, position.value);
+    store4(velocities, velocity.value);
+  }
+
   SplitPool pool_;
   std::array<Velocity<Float4>, 3> kicks_{};
   Duration<Float4> dt_;
 };
 
 // Advances a whole group and returns its marks, with no branch on who died.
-// `advance` is a copy, which no store can alias, so its constants stay in registers.
 template <typename Pool>
-std::uint32_t advance_group(const FourAtOnce<Pool> advance, std::uint32_t first) {
+std::uint32_t advance_group(const FourAtOnce<Pool>& advance, std::uint32_t first) {
   Bits4 marks{};
   Bits4 bits{1, 2, 4, 8};
   for (std::uint32_t i = 0; i < kGroup; i += kLanes, bits <<= kLanes) {
