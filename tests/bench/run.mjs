@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { checkGeneratedModule } from '../../wasm-build/engine.mjs';
 import { main, run, StepError } from '../../wasm-build/toolchain/commands.mjs';
 import { installDependencies, packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
+import { machineIsBusy } from './harness/load.mjs';
 import { matches, race } from './harness/race.mjs';
 import { report } from './harness/report.mjs';
 import { loadSuite, suiteNames, suiteUrl } from './harness/suite.mjs';
@@ -47,6 +48,8 @@ await main(async () => {
     console.log(`\n## ${name}: ${suite.title}\n`);
     await suite.setUp?.();
     const results = [];
+    const disturbed = [];
+    let wasBusy = await machineIsBusy();
     for (const params of cases) {
       const schedule = { rounds, roundMs: 30, warmUpMs: 150 };
       results.push({
@@ -54,8 +57,12 @@ await main(async () => {
         rounds: await race(url, suite.cases.indexOf(params), values.contender, schedule),
       });
       if (results.at(-1)?.rounds.size) casesRun++;
+      const isBusy = await machineIsBusy();
+      if (wasBusy || isBusy) disturbed.push(params.name);
+      wasBusy = isBusy;
     }
     console.log(report(suite, results));
+    if (disturbed.length > 0) console.log(`\nOther programs were running around: ${disturbed.join('; ')}.`);
   }
   if (casesRun === 0) throw new StepError('nothing matches that --case and --contender.');
 });
