@@ -1,0 +1,116 @@
+import type { Kind } from './kinds.js';
+import { byId, type Being, type Part, type Reference, type TrackedEvent } from './reference.js';
+
+export interface Tracker {
+  name: string;
+  event: TrackedEvent;
+  real: (...traits: any[]) => any;
+  /** When it was made, in the worlds that it is younger than. */
+  starts: Map<Reference, number>;
+}
+
+/** For a relation, `has` is the wildcard. */
+export type Selector =
+  | { op: 'has'; kind: Kind }
+  | { op: 'pair'; kind: Kind; target: Being }
+  | { op: 'where'; kind: Kind; terms: Term[] };
+export type Tracking = { op: 'track'; tracker: Tracker; kinds: Kind[] };
+export type Term = Selector | Tracking | { op: 'Not' | 'Or'; terms: Term[] };
+
+export function showTerms(terms: readonly Term[]): string {
+  return terms.map(showTerm).join(', ');
+}
+
+function showTerm(term: Term): string {
+  if (term.op === 'has') return term.kind.isRelation ? `${term.kind.name}('*')` : term.kind.name;
+  if (term.op === 'pair') return `${term.kind.name}(${term.target.label})`;
+  if (term.op === 'track') return `${term.tracker.name}(${term.kinds.map((kind) => kind.name).join(', ')})`;
+  return `${term.op === 'where' ? term.kind.name : term.op}(${showTerms(term.terms)})`;
+}
+
+/** The terms with all their descendants. */
+export function flatten(terms: readonly Term[]): Term[] {
+  return terms.flatMap((term) => ('terms' in term ? [term, ...flatten(term.terms)] : term));
+}
+
+export const trackingIn = (terms: readonly Term[]) => flatten(terms).filter((term) => term.op === 'track');
+
+/** The parts of an entity that a selector stands for. */
+export function selected(reference: Reference, being: Being, selector: Selector): Part[] {
+  return being.partsOf(selector.kind).filter(({ target }) => {
+    if (selector.op === 'pair') return target === selector.target;
+    return selector.op === 'has' || matches(reference, target!, selector.terms);
+  });
+}
+
+type HasHappened = (tracker: Tracker, kind: Kind) => boolean;
+
+function matches(reference: Reference, being: Being, terms: Term[], happened?: HasHappened): boolean {
+  const holds = (term: Term): boolean => {
+    if (term.op === 'track') return term.kinds.every((kind) => happened!(term.tracker, kind));
+    if ('kind' in term) return selected(reference, being, term).length > 0;
+    return term.terms.some(holds) === (term.op === 'Or');
+  };
+  return !being.parts.has(reference.excluded) && terms.every(holds);
+}
+
+/** The same for terms that say the same in another order or grouping. */
+function keyOf(terms: readonly Term[], isTop = true): string {
+  const keys = terms.flatMap((term): string | string[] => {
+    if (term.op === 'track') {
+      const each = term.kinds.map((kind) => showTerm({ ...term, kinds: [kind] }));
+      return isTop ? each : `(${each.sort().join()})`;
+    }
+    if (!('terms' in term)) return showTerm(term);
+    if (term.op === 'Not' && isTop) return term.terms.map((inner) => `Not(${keyOf([inner], false)})`);
+    return `${term.op === 'where' ? term.kind.name : term.op}(${keyOf(term.terms, false)})`;
+  });
+  return keys.sort().join();
+}
+
+/** How far one query has read. */
+interface Place {
+  madeAt: number;
+  settledAt: Map<Being, number>;
+}
+
+const places = new WeakMap<Reference, Map<string, Place>>();
+
+function placeOf(reference: Reference, terms: Term[]): Place {
+  if (!places.has(reference)) places.set(reference, new Map());
+  const known = places.get(reference)!;
+  const key = keyOf(terms);
+  if (!known.has(key)) known.set(key, { madeAt: reference.clock, settledAt: new Map() });
+  return known.get(key)!;
+}
+
+/** What a run of the query would give now. */
+export function peek(reference: Reference, terms: Term[]): Being[] {
+  const living = [...reference.living.values()];
+  const tracking = trackingIn(terms);
+  if (tracking.length === 0) return living.filter((being) => matches(reference, being, terms)).sort(byId);
+
+  const { madeAt, settledAt } = placeOf(reference, terms);
+  const removals = tracking.filter(({ tracker }) => tracker.event === 'remove');
+  const dead = reference.dead.filter((being) => !being.diedExcluded && being.idReusedAt > madeAt);
+  const found = [...living, ...dead].filter((being) => {
+    const happened: HasHappened = ({ event, starts }, kind) =>
+      (being.times.get(kind)?.[event] ?? 0) > Math.max(starts.get(reference) ?? 0, settledAt.get(being) ?? 0);
+    const isCandidate =
+      being.isAlive || removals.some(({ tracker, kinds }) => kinds.some((kind) => happened(tracker, kind)));
+    return isCandidate && matches(reference, being, terms, happened);
+  });
+  return found.sort(byId);
+}
+
+/** As `peek`, and spends the events of what it reports or rules out. */
+export function consume(reference: Reference, terms: Term[]): Being[] {
+  const found = peek(reference, terms);
+  if (trackingIn(terms).length === 0) return found;
+  const { settledAt } = placeOf(reference, terms);
+  const ruledOut = [...reference.living.values()].filter(
+    (being) => !matches(reference, being, terms, () => true),
+  );
+  for (const being of [...found, ...ruledOut]) settledAt.set(being, reference.clock);
+  return found;
+}
