@@ -20,6 +20,16 @@ export default defineConfig({
           testTimeout: 30_000,
         },
       },
+      {
+        resolve: { alias: [...sourceAliases, ...engineAliases] },
+        test: {
+          // The tests of accessors and loops again, as under a content security policy without unsafe-eval.
+          name: 'js-no-eval',
+          include: ['tests/js/{trait/{buffer,definition},query/loops,relation/pairs}.test.ts'],
+          execArgv: ['--disallow-code-generation-from-strings'],
+          testTimeout: 30_000,
+        },
+      },
       ...['docs', 'package', 'browser'].map((name) => ({
         test: {
           name,

@@ -55,7 +55,7 @@ function npmTool(command, ...fixed) {
 function vitestOnFreshEngine(args) {
   const PARVI_ENGINE = join(root, 'build/engine');
   buildEngine(PARVI_ENGINE);
-  run(packageCommand('vitest'), ['run', '--project=js', ...args], { env: { ...process.env, PARVI_ENGINE } });
+  run(packageCommand('vitest'), ['run', '--project=js*', ...args], { env: { ...process.env, PARVI_ENGINE } });
 }
 
 /** @type {Stage} */

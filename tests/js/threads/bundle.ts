@@ -3,7 +3,7 @@ import { build, type Rolldown } from 'vite';
 import { sourceAliases } from '../../../wasm-build/source-aliases.mjs';
 
 /** The scenarios and the engine as the text of one ES module, for a host that Vitest does not run in. */
-export async function bundleScenarios(): Promise<string> {
+export async function bundleScenarios(entry = new URL('scenarios.ts', import.meta.url)): Promise<string> {
   const [{ output }] = (await build({
     configFile: false,
     logLevel: 'error',
@@ -11,7 +11,7 @@ export async function bundleScenarios(): Promise<string> {
     build: {
       write: false,
       minify: false,
-      lib: { entry: fileURLToPath(new URL('scenarios.ts', import.meta.url)), formats: ['es'] },
+      lib: { entry: fileURLToPath(entry), formats: ['es'] },
     },
   })) as Rolldown.RolldownOutput[];
   return output[0].code;

@@ -1,0 +1,51 @@
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { isolationHeaders } from '../../examples/isolation.js';
+import { bundleScenarios } from '../js/threads/bundle.js';
+import { launchChromium } from '../support/chromium.js';
+
+let browser: Browser;
+let scenario: string;
+
+beforeAll(async () => {
+  const entry = new URL('csp-scenario.ts', import.meta.url);
+  [browser, scenario] = await Promise.all([launchChromium({ webgpu: false }), bundleScenarios(entry)]);
+});
+afterAll(() => browser.close());
+
+// The page's own script plays the scenario, because code that the debugger runs is exempt from the policy.
+const MAIN = `
+  import { play } from '/scenario.js';
+  try { window.outcome = play(); } catch (error) { window.outcome = String(error); }`;
+
+async function playUnder(scriptSources: string, headers: Record<string, string>): Promise<unknown> {
+  const scripts: Record<string, string> = { '/scenario.js': scenario, '/main.js': MAIN };
+  const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  await page.route('**/*', (route) => {
+    const script = scripts[new URL(route.request().url()).pathname];
+    return route.fulfill({
+      headers: { ...headers, 'Content-Security-Policy': `default-src 'none'; script-src ${scriptSources}` },
+      contentType: script ? 'text/javascript' : 'text/html',
+      body: script ?? '<!doctype html><script type="module" src="/main.js"></script>',
+    });
+  });
+  await page.goto('http://localhost/');
+  return page.evaluate('outcome');
+}
+
+const right = { sum: 10_001, odd: 1n, changed: 1000, left: 0 };
+const evalError = expect.stringMatching(/^EvalError/);
+
+test('a world works on an isolated page whose policy forbids eval', async () => {
+  expect(await playUnder("'self' 'wasm-unsafe-eval'", isolationHeaders)).toEqual({ ...right, evalError });
+});
+
+test('without isolation it works too, and asking for shared columns names the headers', async () => {
+  const sharingError = expect.stringContaining('COOP and COEP');
+  expect(await playUnder("'self' 'wasm-unsafe-eval'", {})).toEqual({ ...right, evalError, sharingError });
+});
+
+test('a policy that allows eval gives the same results', async () => {
+  expect(await playUnder("'self' 'unsafe-eval'", isolationHeaders)).toEqual(right);
+});
