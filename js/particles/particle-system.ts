@@ -1,3 +1,4 @@
+import { DISPOSE } from '../dispose.js';
 import { jobDone } from '../engine/jobs.js';
 import { ParticlePool } from '../engine/particles.js';
 import { threadsFor } from '../engine/threads.js';
@@ -150,9 +151,7 @@ export class ParticleSystem {
   declare [Symbol.dispose]: () => void;
 
   static {
-    // Where the host lacks the symbol, compiled `using` blocks look for the registered one.
-    const key = (Symbol.dispose as symbol | undefined) ?? Symbol.for('Symbol.dispose');
-    Object.defineProperty(this.prototype, key, {
+    Object.defineProperty(this.prototype, DISPOSE, {
       value(this: ParticleSystem) {
         this.dispose();
       },
