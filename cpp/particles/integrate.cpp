@@ -103,12 +103,10 @@ class FourAtOnce<SplitPool> {
 // Advances a whole group and returns its marks, with no branch on who died.
 template <typename Pool>
 std::uint32_t advance_group(const FourAtOnce<Pool>& advance, std::uint32_t first) {
-  Bits4 marks{};
-  Bits4 bits{1, 2, 4, 8};
-  for (std::uint32_t i = 0; i < kGroup; i += kLanes, bits <<= kLanes) {
-    marks |= bits & reinterpret_cast<Bits4>(advance(first + i).value <= 0);
-  }
-  return marks[0] | marks[1] | marks[2] | marks[3];
+  std::uint32_t marks = 0;
+  for (std::uint32_t i = 0; i < kGroup; i += kLanes)
+    marks |= nonpositive_lanes(advance(first + i).value) << i;
+  return marks;
 }
 
 // The same for the pool's last group, when it is not whole.
@@ -131,11 +129,15 @@ template <typename Pool>
 template <typename Pool>
 void integrate_range(Pool pool, std::uint32_t begin, std::uint32_t end, Step step, DeathMarks& deaths) {
   const FourAtOnce<Pool> advance(pool, step);
-  for (; begin < end; begin += DeathMarks::kRegion) {
-    deaths.fill_region(begin, std::min(begin + DeathMarks::kRegion, end), [&](std::uint32_t first) {
-      return first + kGroup <= end ? advance_group(advance, first) : advance_rest(pool, first, end, step);
-    });
+  for (; begin + DeathMarks::kRegion <= end; begin += DeathMarks::kRegion) {
+    deaths.fill_region(begin, begin + DeathMarks::kRegion,
+                       [&](std::uint32_t first) { return advance_group(advance, first); });
   }
+  if (begin == end) return;
+  // Only the pool's last region pays for the test and the registers that a partial group needs.
+  deaths.fill_region(begin, end, [&](std::uint32_t first) {
+    return first + kGroup <= end ? advance_group(advance, first) : advance_rest(pool, first, end, step);
+  });
 }
 
 }  // namespace
