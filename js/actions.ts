@@ -1,4 +1,4 @@
-import { checkCallback } from './query/result.js';
+import { checkCallback } from './errors.js';
 import { stateOf } from './world/state.js';
 import type { World } from './world/types.js';
 

@@ -21,3 +21,9 @@ export function describe(value: unknown): string {
   if (typeof value === 'object' && value !== null) return 'an object';
   return String(value);
 }
+
+/** Throws unless an argument of `caller` is a function. */
+export function checkCallback(callback: unknown, caller: string): void {
+  if (typeof callback === 'function') return;
+  throw failure(`${caller} was given ${describe(callback)} as its callback. Pass a function.`, TypeError);
+}

@@ -1,6 +1,48 @@
 export { createActions, type ActionRecord, type Actions, type ActionsInitializer } from './actions.js';
+export { defineComponent, withParams } from './component/define-component.js';
+export {
+  addComponent,
+  addComponents,
+  addEntity,
+  entityExists,
+  flushRemovedEntities,
+  getRelationTargets,
+  hasComponent,
+  removeComponent,
+  removeComponents,
+  removeEntity,
+} from './component/entities.js';
+export { createEventQueue, type EventQueue, type LifecycleEvent } from './component/event-queue.js';
+export { getStore } from './component/get-store.js';
+export {
+  onAdd,
+  onRemove,
+  onTargetRemoved,
+  type AddHook,
+  type RemoveHook,
+  type StoreOf,
+} from './component/hooks.js';
+export {
+  ChildOf,
+  defineRelation,
+  Hierarchy,
+  Wildcard,
+  type RelationDefinition,
+} from './component/relations.js';
+export type {
+  Addable,
+  AnyComponent,
+  Component,
+  ComponentClass,
+  ComponentPair,
+  ComponentRelation,
+  ParamsOf,
+  Prefab,
+} from './component/types.js';
 export { unpackEntity } from './entity/handle.js';
 export type { Entity } from './entity/types.js';
+export { definePrefab } from './prefab/define-prefab.js';
+export { IsA } from './prefab/is-a.js';
 export { cacheQuery, createQuery } from './query/create-query.js';
 export { Not, Or } from './query/modifiers.js';
 export { query } from './query/run.js';
@@ -59,7 +101,7 @@ export type {
   TraitType,
   TraitValue,
 } from './trait/types.js';
-export { getEntity, getStore } from './world/read.js';
+export { getEntity } from './world/read.js';
 export type { World, WorldOptions } from './world/types.js';
 export { universe } from './world/universe.js';
 export { createWorld } from './world/world.js';

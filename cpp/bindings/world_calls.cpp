@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "bindings/address.hpp"
+#include "ecs/hierarchy.hpp"
 #include "ecs/world.hpp"
 
 using parvi::bindings::Address;
@@ -119,6 +120,13 @@ PARVI_CALL uint32_t world_list_targets(World* world, uint32_t relation, Id sourc
 
 PARVI_CALL uint32_t world_list_sources(World* world, uint32_t relation, Id target, bool with_excluded) {
   return world->list_sources(world->component(relation), target, with_excluded);
+}
+
+// Returns 0, or one more than an id on a cycle, or -1 when memory runs out.
+PARVI_CALL int world_sort_by_depth(World* world, uint32_t relation, uint32_t count) {
+  const auto cycle =
+      sort_by_depth(world->component(relation).pairs, {world->scratch(), count}, world->entities().extent());
+  return cycle ? static_cast<int>(*cycle + 1) : -1;
 }
 
 PARVI_CALL int world_report_before_reuse(World* world, uint32_t count) {

@@ -54,6 +54,10 @@ class Pairs {
   [[nodiscard]] PairSlot first_to(Id target) const {
     return target < ends_.size() ? ends_[target].first_to : kNoPair;
   }
+  // The source's next pair, or kNoPair after its last.
+  [[nodiscard]] PairSlot next_from(PairSlot slot) const {
+    return after(slot, first_from(source(slot)), &Pair::from);
+  }
   [[nodiscard]] const Vector<Ends>& ends() const { return ends_; }
   [[nodiscard]] Id source(PairSlot slot) const { return pairs_[slot].source; }
   [[nodiscard]] Id target(PairSlot slot) const { return pairs_[slot].target; }

@@ -134,6 +134,11 @@ Lanes Query::filter(std::uint32_t index, std::uint32_t group, Lanes among, Event
         if (has_pair(index, source)) found |= lane_of(source);
       });
       return found;
+    case Op::kIsTarget:
+      for_each_id(among, group, [&](Id id) {
+        if (term.component->pairs.first_to(id) != kNoPair) found |= lane_of(id);
+      });
+      return found;
     default:
       return events == Events::kAssumed ? among : among & standing_events(term, group);
   }
@@ -164,6 +169,7 @@ std::uint64_t Query::possible_groups(std::uint32_t index, std::uint32_t block) c
       for_each_child(index, [&](std::uint32_t child) { groups |= possible_groups(child, block); });
       return groups;
     case Op::kNone:
+    case Op::kIsTarget:
       return groups;
     default:
       return term.is_tracking() ? term.unreported.block(block) : term.component->members.block(block);

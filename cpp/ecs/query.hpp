@@ -20,6 +20,8 @@ enum class Op : std::uint8_t {
   kPair,
   // Has the relation to a target that matches all the terms that follow.
   kPairWhere,
+  // Is a target in the relation. Observers are not told when this changes.
+  kIsTarget,
   // Has had the event since the query last looked. Never under kNone or kPairWhere.
   kAdded,
   kRemoved,

@@ -16,4 +16,13 @@ export type Cascade = (typeof Cascade)[keyof typeof Cascade];
 export const Event = { add: 0, remove: 1, change: 2 } as const;
 export type Event = (typeof Event)[keyof typeof Event];
 /** The op of a tracking term is `tracking` plus its event. */
-export const Op = { all: 0, any: 1, none: 2, has: 3, pair: 4, pairWhere: 5, tracking: 6 } as const;
+export const Op = {
+  all: 0,
+  any: 1,
+  none: 2,
+  has: 3,
+  pair: 4,
+  pairWhere: 5,
+  isTarget: 6,
+  tracking: 7,
+} as const;

@@ -98,7 +98,7 @@ export class EngineWorld {
 
   /** Makes room for `count` spawns and returns the highest id among them. */
   reserveEntities(count: number): number {
-    const highest = calls.world_reserve_entities(this.#address, count);
+    const highest = calls.world_reserve_entities(this.#address, Math.min(count, MAX_ENTITIES));
     // A failure reads as a high id here, and may have moved things too.
     if (highest >>> 5 >= this.alive.length) {
       this.#findAlive();
@@ -271,6 +271,11 @@ export class EngineWorld {
 
   listSources(relation: number, target: number, withExcluded: boolean): number {
     return calls.world_list_sources(this.#address, relation, target, withExcluded ? 1 : 0);
+  }
+
+  /** Sorts the listed ids so that targets come first. Returns an id on a cycle if there is one, or else NO_ID. */
+  sortByDepth(relation: number, count: number): number {
+    return checked(calls.world_sort_by_depth(this.#address, relation, count), 'ordering a hierarchy') - 1;
   }
 
   /** Returns the tick that a new tracker starts from. */

@@ -1,13 +1,13 @@
 import { Reuse } from '../engine/constants.js';
 import { describe, failure } from '../errors.js';
-import { $alive, $die, $extras, $world } from '../symbols.js';
-import { definitionOf } from '../trait/definition.js';
+import { $alive, $definition, $die, $extras, $world } from '../symbols.js';
+import { definitionOf, type Defined } from '../trait/definition.js';
 import { addQuietly, addTo } from '../world/add.js';
 import { flagChanged, setOn } from '../world/change.js';
-import { destroyOne } from '../world/destroy.js';
+import { destroyId } from '../world/destroy.js';
 import { firstTargetOf, getFromPair, hasPair, targetsOf } from '../world/read.js';
 import { removeFrom, removeQuietly } from '../world/remove.js';
-import type { WorldState } from '../world/state.js';
+import { deadEntity, type WorldState } from '../world/state.js';
 import type { Store } from '../world/store.js';
 import { isHandle } from './is-handle.js';
 import type { Entity } from './types.js';
@@ -46,24 +46,25 @@ export class Handle {
 
   add(...traits: unknown[]): void {
     // Passed on only by spreading, the array is never made on the quiet path.
-    if (traits.length === 1 && addQuietly(this.#world, this, traits[0])) return;
+    if (traits.length === 1 && this.#isAlive && addQuietly(this.#world, this.entityId, traits[0])) return;
     addTo(this.#world, this, ...traits);
   }
 
   remove(...traits: unknown[]): void {
-    if (traits.length === 1 && removeQuietly(this.#world, this, traits[0])) return;
+    if (traits.length === 1 && this.#isAlive && removeQuietly(this.#world, this.entityId, traits[0])) return;
     removeFrom(this.#world, this, ...traits);
   }
 
   has(trait: unknown): boolean {
-    const definition = definitionOf(trait);
+    // Read here and not only in `definitionOf`, whose inline cache has seen every kind of term.
+    const definition = (trait as Defined)?.[$definition] ?? definitionOf(trait);
     if (definition === undefined) return hasPair(this.#world, this, trait);
     const store = this.#world.stores[definition.index];
     return store !== undefined && store.has(this.entityId) && this.#isAlive;
   }
 
   get(trait: unknown): unknown {
-    const definition = definitionOf(trait);
+    const definition = (trait as Defined)?.[$definition] ?? definitionOf(trait);
     if (definition === undefined || definition.isRelation) return getFromPair(this.#world, this, trait);
     const store = this.#world.stores[definition.index];
     const id = this.entityId;
@@ -79,7 +80,8 @@ export class Handle {
   }
 
   destroy(): void {
-    destroyOne(this.#world, this, Reuse.atOnce);
+    if (!this.#isAlive) throw deadEntity(this, 'destroyed');
+    destroyId(this.#world, this.entityId, Reuse.atOnce);
   }
 
   targetFor(relation: unknown): Handle | undefined {

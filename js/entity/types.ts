@@ -1,12 +1,26 @@
+import type { Addable, ComponentClass, Removable } from '../component/types.js';
 import type { Relation, RelationPair } from '../relation/types.js';
-import type {
-  ConfigurableTrait,
-  ExtractSchema,
-  SetTraitCallback,
-  Trait,
-  TraitRecord,
-  TraitValue,
-} from '../trait/types.js';
+import type { ExtractSchema, SetTraitCallback, Trait, TraitRecord, TraitValue } from '../trait/types.js';
+
+/** The `get` of entities and worlds. */
+export interface GetRecord {
+  <Instance>(component: ComponentClass<Instance>): Instance | undefined;
+  <T extends Trait | RelationPair>(trait: T): TraitRecord<ExtractSchema<T>> | undefined;
+}
+
+/** The `set` of entities and worlds. */
+export interface SetRecord<Rest extends unknown[]> {
+  <Instance>(
+    component: ComponentClass<Instance>,
+    value: NoInfer<Instance | ((previous: Instance) => Instance)>,
+    ...rest: Rest
+  ): void;
+  <T extends Trait | RelationPair>(
+    trait: T,
+    value: TraitValue<ExtractSchema<T>> | SetTraitCallback<T>,
+    ...rest: Rest
+  ): void;
+}
 
 /**
  * A handle to an entity. There is one for each living entity, so `===` and `Map` keys work. It is an object
@@ -15,24 +29,20 @@ import type {
  */
 export type Entity = number & {
   /** Adds traits and relation pairs. One that the entity already has keeps its values. */
-  add: (...traits: ConfigurableTrait[]) => void;
+  add: (...traits: Addable[]) => void;
   /** Removes traits and relation pairs. `Likes('*')` removes the pairs to all targets. */
-  remove: (...traits: (Trait | RelationPair)[]) => void;
+  remove: (...traits: Removable[]) => void;
   /** Whether the entity has a trait or a relation pair. */
-  has: (trait: Trait | RelationPair) => boolean;
+  has: (trait: Removable) => boolean;
   /** The entity's record for a trait or a pair, or `undefined` if it has none. */
-  get: <T extends Trait | RelationPair>(trait: T) => TraitRecord<ExtractSchema<T>> | undefined;
+  get: GetRecord;
   /**
    * Writes to a trait or a pair that the entity has, and reports the change unless `flagChanged` is false.
    * It does nothing if the entity lacks it.
    */
-  set: <T extends Trait | RelationPair>(
-    trait: T,
-    value: TraitValue<ExtractSchema<T>> | SetTraitCallback<T>,
-    flagChanged?: boolean,
-  ) => void;
+  set: SetRecord<[flagChanged?: boolean]>;
   /** Reports a change made in place or through a store: to one trait, or to all that hold data. */
-  changed: (trait?: Trait | RelationPair) => void;
+  changed: (trait?: Removable) => void;
   /** Destroys the entity, and those that its relations take along. Its id may be reused at once. */
   destroy: () => void;
   /** The entity's first target in a relation. */

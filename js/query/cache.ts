@@ -1,13 +1,14 @@
 import { ID_MASK } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
+import { failure } from '../errors.js';
 import { notATrait, isPair } from '../relation/pair.js';
-import { $alive, $definition, $extras, $terms } from '../symbols.js';
+import { $alive, $definition, $extras, $looseTerm, $terms } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import { withNotice, type Notice } from '../world/signals.js';
 import type { WorldState } from '../world/state.js';
 import { layoutOf, type Layout } from './layout.js';
 import { LiveQuery } from './live-query.js';
-import { isModifier, termsOf } from './modifiers.js';
+import { ANY_PAIR_ID, isModifier, termsOf } from './modifiers.js';
 import { Program } from './program.js';
 
 /** A query with its terms in one order, which decides the order of its records. */
@@ -69,9 +70,10 @@ export class QueryCache {
     this.world = world;
   }
 
-  view(terms: readonly unknown[]): View {
+  /** `isLoose` lets modifiers hold what only `query` takes. */
+  view(terms: readonly unknown[], isLoose = false): View {
     this.hasMetDeadTarget = false;
-    const node = this.descend(this.root, terms);
+    const node = this.descend(this.root, terms, isLoose);
     const view = node.view ?? this.createView(node, terms);
     if (!this.hasMetDeadTarget || !view.query.program.outlivesTargets) return view;
     const survivor = this.byKey.get(new Program(this.world, terms).key);
@@ -84,21 +86,25 @@ export class QueryCache {
     return id;
   }
 
-  private descend(from: TrieNode, terms: readonly unknown[]): TrieNode {
+  private descend(from: TrieNode, terms: readonly unknown[], isLoose: boolean): TrieNode {
     let node = from;
     for (let i = 0; i < terms.length; i++) {
       const term = terms[i];
       const definition = definitionOf(term);
       if (definition !== undefined) {
-        node = node.child(definition.index);
+        node = node.child(definition.claimIndex());
       } else if (isModifier(term)) {
-        node = this.descend(node.child(FIRST_MODIFIER - term.id), term[$terms]).child(CLOSE);
+        if (!isLoose && term[$looseTerm] !== undefined) throw tooLoose(term[$looseTerm]);
+        node = node.child(FIRST_MODIFIER - term.id);
+        // It stands for the relations in use, so each new one makes it another query.
+        if (term.id === ANY_PAIR_ID) node = node.child(this.world.relations.length);
+        node = this.descend(node, term[$terms], isLoose).child(CLOSE);
       } else if (isPair(term)) {
         const { target } = term;
         node = node.child(PAIR).child(term.relation[$definition].index);
         if (target === '*') node = node.child(WILDCARD);
         else if (target !== undefined) node = node.child(this.stepOfTarget(target));
-        else node = this.descend(node.child(TARGET_QUERY), termsOf(term.targetQuery)).child(CLOSE);
+        else node = this.descend(node.child(TARGET_QUERY), termsOf(term.targetQuery), isLoose).child(CLOSE);
       } else {
         throw notATrait(term, 'a query');
       }
@@ -211,4 +217,11 @@ export class QueryCache {
     }
     return notices;
   }
+}
+
+function tooLoose(term: string): Error {
+  return failure(
+    `a query was given ${term} where only query(world, [...]) takes it. Use that, or pass a trait.`,
+    TypeError,
+  );
 }

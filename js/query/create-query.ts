@@ -13,7 +13,7 @@ let nextId = 0;
 function hashOf(terms: readonly unknown[], targets: Handle[]): string {
   const hashes = terms.map((term) => {
     const definition = definitionOf(term);
-    if (definition !== undefined) return String(definition.index);
+    if (definition !== undefined) return String(definition.claimIndex());
     if (isModifier(term)) return `${term.type}(${hashOf(term[$terms], targets)})`;
     if (!isPair(term)) throw notATrait(term, 'createQuery');
     const { target, targetQuery } = term;

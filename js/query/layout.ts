@@ -5,7 +5,7 @@ import { $alive, $definition, $terms, $tracker } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import type { WorldState } from '../world/state.js';
 import type { Store } from '../world/store.js';
-import { isModifier, NOT_ID, termsOf } from './modifiers.js';
+import { isModifier, OR_ID, termsOf } from './modifiers.js';
 
 /** Whether every match has a slot's component, may lack it, or has just lost it. */
 export type Presence = 'required' | 'optional' | 'removed';
@@ -48,6 +48,8 @@ export class Slot {
 /** The records that a query's terms hand out, in order. */
 export interface Layout {
   readonly slots: readonly Slot[];
+  /** What `useStores` hands out: the stores of the slots, and those from a user's factory. */
+  readonly stores: readonly Store[];
   /** Whether destroyed entities are among the matches. */
   readonly visitsDead: boolean;
   /** The same for layouts that one generated loop can serve: in `updateEach`, and in `readEach`. */
@@ -56,7 +58,7 @@ export interface Layout {
 }
 
 /** The layout of terms that have no data. */
-export const EMPTY_LAYOUT: Layout = { slots: [], visitsDead: false, key: '', readingKey: 'read' };
+export const EMPTY_LAYOUT: Layout = { slots: [], stores: [], visitsDead: false, key: '', readingKey: 'read' };
 
 /** The layout of a query's terms, or of terms that `select` picks from the query with layout `within`. */
 export function layoutOf(
@@ -66,11 +68,14 @@ export function layoutOf(
   within?: Layout,
 ): Layout {
   const slots: Slot[] = [];
+  const stores: Store[] = [];
   let key = '';
   const push = (term: unknown, wanted: Presence): void => {
     const definition = isPair(term) ? term.relation[$definition] : definitionOf(term);
-    if (definition === undefined || definition.storage.kind === 'tag') return;
+    if (definition === undefined || (definition.storage.kind === 'tag' && !definition.makeStore)) return;
     const store = world.storeOf(definition);
+    stores.push(store);
+    if (!store.hasData) return;
     const presence = within ? selectedPresence(within, store, term) : wanted;
     const slot = new Slot(
       world,
@@ -84,7 +89,7 @@ export function layoutOf(
 
   for (const term of terms) {
     if (isModifier(term)) {
-      if (term.id === NOT_ID) continue;
+      if (term.id !== OR_ID && term[$tracker] === undefined) continue;
       const event = term[$tracker]?.event;
       const presence = event === undefined ? 'optional' : event === Event.remove ? 'removed' : 'required';
       for (const inner of term[$terms]) {
@@ -96,7 +101,7 @@ export function layoutOf(
       throw notATrait(term, 'select');
     }
   }
-  return { slots, visitsDead, key, readingKey: `${key}read` };
+  return { slots, stores, visitsDead, key, readingKey: `${key}read` };
 }
 
 function selectedPresence(within: Layout, store: Store, term: unknown): Presence {
@@ -115,7 +120,7 @@ function targetFinder(world: WorldState, store: Store, term: unknown): (source: 
   }
   const terms = termsOf(term.targetQuery);
   return (source) => {
-    const { query } = world.queries.view(terms);
+    const { query } = world.queries.view(terms, true);
     const engine = world.running();
     const count = engine.listTargets(store.index, source);
     const targets = engine.list(count);

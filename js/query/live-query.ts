@@ -1,6 +1,7 @@
-import { MAX_ENTITIES } from '../engine/constants.js';
+import { MAX_ENTITIES, NO_ID } from '../engine/constants.js';
 import type { EngineWorld } from '../engine/world.js';
 import type { Handle } from '../entity/handle.js';
+import { failure } from '../errors.js';
 import { $alive, $extras } from '../symbols.js';
 import { Signals } from '../world/signals.js';
 import type { WorldState } from '../world/state.js';
@@ -39,7 +40,7 @@ export class LiveQuery {
     if (this.departed.length > 0) return Uint32Array.from(this.findHandles(), (entity) => entity.entityId);
     const version = this.version(engine);
     if (version === this.idsVersion) return this.ids;
-    const count = engine.runQuery(this.index, MAX_ENTITIES);
+    const count = this.run(engine);
     if (count !== this.ids.length || !startsWith(engine.list(count), this.ids))
       this.ids = engine.copyList(count);
     this.idsVersion = version;
@@ -52,7 +53,7 @@ export class LiveQuery {
     if (engine === undefined) return [];
     const version = this.version(engine);
     if (version === this.handlesVersion && this.handles !== undefined) return this.handles.slice();
-    const handles = this.world.listedHandles(engine.runQuery(this.index, MAX_ENTITIES));
+    const handles = this.world.listedHandles(this.run(engine));
     if (this.isTracking) return this.withDeparted(handles);
     // A copy is kept only once the result has held still, since in a busy world it would never be used.
     this.handles = version === this.handlesVersion ? handles.slice() : undefined;
@@ -62,7 +63,7 @@ export class LiveQuery {
 
   findFirst(): Handle | undefined {
     const { engine } = this.world;
-    if (engine === undefined || this.isTracking) return this.findHandles()[0];
+    if (engine === undefined || this.isTracking || this.program.hierarchy) return this.findHandles()[0];
     if (this.handles !== undefined && this.version(engine) === this.handlesVersion) return this.handles[0];
     return engine.runQuery(this.index, 1) > 0 ? this.world.handleOf(engine.list()[0]) : undefined;
   }
@@ -78,6 +79,18 @@ export class LiveQuery {
     this.departed.push(entity);
   }
 
+  /** Lists the matches in their order. */
+  private run(engine: EngineWorld): number {
+    const count = engine.runQuery(this.index, MAX_ENTITIES);
+    const { hierarchy } = this.program;
+    const cycle = hierarchy === undefined ? NO_ID : engine.sortByDepth(hierarchy.index, count);
+    if (cycle === NO_ID) return count;
+    throw failure(
+      `Hierarchy cannot order this query: entity ${cycle} is its own ancestor in ${hierarchy!.definition.label}. ` +
+        'Remove one pair of that cycle.',
+    );
+  }
+
   /** A tracking query is never up to date, and NaN equals nothing. */
   private version(engine: EngineWorld): number {
     return this.isTracking ? NaN : engine.queryVersion(this.index);
@@ -90,7 +103,8 @@ export class LiveQuery {
       }
     }
     if (this.departed.length === 0) return handles;
-    const all = this.departed.concat(handles).sort((a, b) => a.entityId - b.entityId);
+    const all = this.departed.concat(handles);
+    if (this.program.hierarchy === undefined) all.sort((a, b) => a.entityId - b.entityId);
     this.departed = [];
     return all;
   }

@@ -1,13 +1,19 @@
+import { toComponent } from '../component/plain-values.js';
+import type { AnyComponent } from '../component/types.js';
 import type { Event } from '../engine/constants.js';
-import { failure } from '../errors.js';
+import { describe, failure } from '../errors.js';
 import { notATrait, isPair } from '../relation/pair.js';
-import { $modifier, $queryRef, $terms, $tracker } from '../symbols.js';
+import { $looseTerm, $modifier, $queryRef, $terms, $tracker } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import type { Trait } from '../trait/types.js';
-import type { ExtractTraits, Modifier, OrModifier, OrParameter, Query, QueryParameter } from './types.js';
+import type { ExtractTraits, Modifier, OrModifier, Query } from './types.js';
 
 export const NOT_ID = 1;
 export const OR_ID = 2;
+export const HIERARCHY_ID = 3;
+export const TARGETS_ID = 4;
+export const ANY_PAIR_ID = 5;
+export const FIRST_TRACKER_ID = 6;
 
 /** What one call of `createAdded`, `createRemoved` or `createChanged` makes. */
 export interface Tracker {
@@ -21,12 +27,15 @@ export class ModifierTerm {
   declare readonly id: number;
   declare readonly [$terms]: readonly unknown[];
   declare readonly [$tracker]: Tracker | undefined;
+  /** Names a term within that `query` takes and the methods of a world refuse, such as a plain value. */
+  declare readonly [$looseTerm]: string | undefined;
 
-  constructor(type: string, id: number, terms: readonly unknown[], tracker?: Tracker) {
+  constructor(type: string, id: number, terms: readonly unknown[], tracker?: Tracker, looseTerm?: string) {
     this.type = type;
     this.id = id;
     this[$terms] = terms;
     this[$tracker] = tracker;
+    this[$looseTerm] = looseTerm;
   }
 
   get [$modifier](): true {
@@ -81,15 +90,34 @@ export function checkStaticTerms(terms: readonly unknown[], place: string): void
   }
 }
 
+/** Makes a modifier of `terms`, which the caller must own. Any value is a component here. */
+export function modifierOf(
+  type: string,
+  id: number,
+  terms: unknown[],
+  caller: string,
+  tracker?: Tracker,
+): ModifierTerm {
+  let looseTerm: string | undefined;
+  for (let i = 0; i < terms.length; i++) {
+    const given = terms[i];
+    const term = (terms[i] = toComponent(given, caller));
+    if (term !== given) looseTerm ??= `${describe(given)}, which is not a trait,`;
+    else if (isModifier(term)) looseTerm ??= term[$looseTerm];
+  }
+  return new ModifierTerm(type, id, terms, tracker, looseTerm);
+}
+
 /**
  * Matches entities that have none of the given traits or relations.
  *
  * @example
  * world.query(Position, Not(Velocity));
  */
-export function Not<T extends QueryParameter[] = Trait[]>(...terms: T): Modifier<ExtractTraits<T>, 'not'> {
+export function Not<T extends AnyComponent[] = Trait[]>(...terms: T): Modifier<ExtractTraits<T>, 'not'> {
+  const modifier = modifierOf('not', NOT_ID, terms, 'Not');
   checkStaticTerms(terms, 'Not');
-  return new ModifierTerm('not', NOT_ID, terms) as never;
+  return modifier as never;
 }
 
 /**
@@ -98,9 +126,6 @@ export function Not<T extends QueryParameter[] = Trait[]>(...terms: T): Modifier
  * @example
  * world.query(Or(Velocity, Added(Position)));
  */
-export function Or<T extends OrParameter[]>(...terms: T): OrModifier<T> {
-  for (const term of terms) {
-    if (!isTerm(term)) throw notATrait(term, 'Or');
-  }
-  return new ModifierTerm('or', OR_ID, terms) as never;
+export function Or<T extends AnyComponent[]>(...terms: T): OrModifier<T> {
+  return modifierOf('or', OR_ID, terms, 'Or') as never;
 }

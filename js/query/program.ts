@@ -8,7 +8,7 @@ import { definitionOf, type Definition } from '../trait/definition.js';
 import { IsExcluded } from '../trait/trait.js';
 import type { WorldState } from '../world/state.js';
 import type { Store } from '../world/store.js';
-import { isModifier, NOT_ID, termsOf } from './modifiers.js';
+import { isModifier, NOT_ID, ANY_PAIR_ID, HIERARCHY_ID, TARGETS_ID, termsOf } from './modifiers.js';
 
 // The engine evaluates a query by recursion, on a small stack.
 const MAX_DEPTH = 32;
@@ -31,6 +31,8 @@ export class Program {
   removedStores: Store[] | undefined = undefined;
   /** Whether it has a place in tracking to keep, and can still match once one of its targets has died. */
   readonly outlivesTargets: boolean;
+  /** The relation of its `Hierarchy`. */
+  hierarchy: Store | undefined = undefined;
   private readonly targets: Handle[] = [];
   private hasOptionalTarget = false;
   private readonly world: WorldState;
@@ -39,7 +41,7 @@ export class Program {
   constructor(world: WorldState, terms: readonly unknown[]) {
     this.world = world;
     this.root = node(Op.all, this.visible(terms, 0));
-    this.key = this.root.key;
+    this.key = `${this.root.key}${this.hierarchy?.definition.index ?? ''}`;
     this.outlivesTargets = this.hasOptionalTarget && this.trackerIds.length > 0;
   }
 
@@ -83,6 +85,16 @@ export class Program {
     if (definition !== undefined) return this.leaf(Op.has, definition);
     if (!isModifier(term)) return this.parsePair(term as Pair, depth);
 
+    const [first] = term[$terms];
+    if (term.id === HIERARCHY_ID) return this.parseHierarchy(definitionOf(first)!, depth);
+    if (term.id === TARGETS_ID) return this.leaf(Op.isTarget, definitionOf(first)!);
+    if (term.id === ANY_PAIR_ID) {
+      const { target } = first as Pair;
+      return node(
+        Op.any,
+        this.world.relations.map(({ definition: relation }) => this.parseTarget(relation, target, depth)),
+      );
+    }
     const tracker = term[$tracker];
     if (tracker === undefined) {
       return node(term.id === NOT_ID ? Op.none : Op.any, this.parseAll(term[$terms], depth + 1));
@@ -98,6 +110,18 @@ export class Program {
     return node(Op.all, leaves);
   }
 
+  private parseHierarchy(relation: Definition, depth: number): Node {
+    if (depth > 0 || this.hierarchy !== undefined) {
+      throw failure(
+        'Hierarchy orders a whole query, so it cannot be nested or repeated. List it once, at the top.',
+        TypeError,
+      );
+    }
+    this.hierarchy = this.world.storeOf(relation);
+    // Always true, but it makes the query's version follow the relation.
+    return node(Op.any, [node(Op.all, []), this.leaf(Op.has, relation)]);
+  }
+
   private parsePair({ relation, target, targetQuery }: Pair, depth: number): Node {
     const definition = relation[$definition];
     if (target === '*') return this.leaf(Op.has, definition);
@@ -108,6 +132,10 @@ export class Program {
         this.world.storeOf(definition),
       );
     }
+    return this.parseTarget(definition, target, depth);
+  }
+
+  private parseTarget(definition: Definition, target: unknown, depth: number): Node {
     const id = this.world.idOf(target, 'a target');
     const handle = id < 0 ? target : this.world.handleOf(id);
     const leaf = this.leaf(

@@ -1,5 +1,5 @@
 import type { Handle } from '../entity/handle.js';
-import { describe, failure } from '../errors.js';
+import { checkCallback, describe, failure } from '../errors.js';
 import { $alive } from '../symbols.js';
 import { Attempt } from '../world/attempt.js';
 import { reportChange } from '../world/change.js';
@@ -67,12 +67,6 @@ export function toResult(world: WorldState, entities: Handle[], layout: Layout):
   };
   result.sort = (compare = byId) => Array.prototype.sort.call(result, compare) as Result;
   return result;
-}
-
-/** Throws unless an argument of `caller` is a function. */
-export function checkCallback(callback: unknown, caller: string): void {
-  if (typeof callback === 'function') return;
-  throw failure(`${caller} was given ${describe(callback)} as its callback. Pass a function.`, TypeError);
 }
 
 function update(context: Context, entities: Handle[], callback: LoopCallback, mode: string): void {

@@ -1,3 +1,5 @@
+import { toComponent } from '../component/plain-values.js';
+import type { AnyComponent } from '../component/types.js';
 import type { Handle } from '../entity/handle.js';
 import { describe, failure } from '../errors.js';
 import { isConcrete, isPair, type Pair } from '../relation/pair.js';
@@ -5,9 +7,9 @@ import { $definition } from '../symbols.js';
 import { stateOf, type WorldState } from '../world/state.js';
 import type { World } from '../world/types.js';
 import { EMPTY_LAYOUT, layoutOf } from './layout.js';
-import { isQuery } from './modifiers.js';
+import { isQuery, isTerm } from './modifiers.js';
 import { toResult, type Result } from './result.js';
-import type { Query, QueryParameter } from './types.js';
+import type { Query } from './types.js';
 
 /** The terms of a call such as `world.query(A, B)` or `world.query(created)`. */
 function spreadTerms(args: readonly unknown[]): readonly unknown[] {
@@ -63,12 +65,15 @@ export function queryFirst(world: WorldState, args: readonly unknown[]): Handle 
 /**
  * The ids of the entities that match, in ascending order. It makes no handles, so it is the fastest way to
  * loop. Later changes to the world leave the array as it is. Do not write to it: the same one is returned for
- * as long as the result stays the same.
+ * as long as the result stays the same. Any value is a component here, as in `addEntity`.
  *
  * @example
  * const { x } = getStore(world, Position);
  * for (const id of query(world, [Position, Not(Frozen)])) x[id] += 1;
  */
-export function query(world: World, terms: readonly QueryParameter[] | Query): Uint32Array {
-  return stateOf(world, 'query').queries.view(listedTerms(terms, 'query')).query.findIds();
+export function query(world: World, terms: readonly AnyComponent[] | Query): Uint32Array {
+  const state = stateOf(world, 'query');
+  const given = listedTerms(terms, 'query');
+  const components = given.every(isTerm) ? given : given.map((term) => toComponent(term, 'query'));
+  return state.queries.view(components, true).query.findIds();
 }

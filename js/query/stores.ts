@@ -13,9 +13,9 @@ export function withStores(
   callback: (stores: unknown[], entities: readonly Handle[]) => void,
 ): void {
   const commits: (() => void)[] = [];
-  const stores = layout.slots.map(({ store }) => {
+  const stores = layout.stores.map((store) => {
     const { isRelation, isExclusive, storage } = store.definition;
-    if (!isRelation || isExclusive) return store.data;
+    if (!isRelation || isExclusive) return store.makeData();
     const nest = (array: unknown[]): unknown[][] => nestBySource(world, store, array, entities, commits);
     if (storage.kind === 'aos') return nest(store.data as unknown[]);
     return Object.fromEntries(

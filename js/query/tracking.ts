@@ -4,10 +4,10 @@ import { notATrait, isPair } from '../relation/pair.js';
 import { definitionOf } from '../trait/definition.js';
 import type { WorldState } from '../world/state.js';
 import { runningWorlds } from '../world/registry.js';
-import { ModifierTerm, OR_ID, type Tracker } from './modifiers.js';
+import { FIRST_TRACKER_ID, modifierOf, type Tracker } from './modifiers.js';
 import type { TrackingModifier } from './types.js';
 
-let nextId = OR_ID + 1;
+let nextId = FIRST_TRACKER_ID;
 
 // A tracker reports what happened before its first query too, so events are recorded from the time that the
 // first tracker of their kind is made.
@@ -41,12 +41,13 @@ function createTracker<Name extends 'added' | 'removed' | 'changed'>(
   abandoned.register(tracker, tracker.id);
 
   return (...terms) => {
+    const modifier = modifierOf(type, tracker.id, terms, label, tracker);
     for (const term of terms) {
       const definition = definitionOf(term);
       if (definition === undefined) throw untrackable(term, label);
       if (event === Event.change) definition.isChangeTracked = true;
     }
-    return new ModifierTerm(type, tracker.id, terms, tracker) as never;
+    return modifier as never;
   };
 }
 

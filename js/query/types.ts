@@ -1,7 +1,8 @@
+import type { AnyComponent, Component, ComponentClass, DefinedComponent } from '../component/types.js';
 import type { Entity } from '../entity/types.js';
 import type { Relation, RelationPair } from '../relation/types.js';
 import type { $modifier, $queryRef } from '../symbols.js';
-import type { ExtractStore, IsTag, Trait, TraitRecord } from '../trait/types.js';
+import type { ExtractStore, IsTag, TagTrait, Trait, TraitRecord } from '../trait/types.js';
 
 /** A term that wraps others, such as `Not(A)` or `Added(A)`. */
 export interface Modifier<Traits extends Trait[] = Trait[], Type extends string = string> {
@@ -16,12 +17,28 @@ export interface Modifier<Traits extends Trait[] = Trait[], Type extends string 
 export type QueryModifier = (...traits: Trait[]) => Modifier;
 
 /** One term of a query. A bare relation stands for its wildcard pair. */
-export type QueryParameter = Trait | Relation | RelationPair | Modifier;
+export type QueryParameter = Trait | Relation | RelationPair | Modifier | DefinedComponent;
 
 /** What `Or` takes. */
-export type OrParameter = QueryParameter;
+export type OrParameter = AnyComponent;
 
-type TraitOf<Term> = Term extends Trait ? Term : Term extends Relation<infer Own> ? Own : never;
+declare const $storeOnly: unique symbol;
+
+/** Stands for a component that has a store but no records. */
+type StoreOnly<Store> = TagTrait & { readonly [$storeOnly]: Store };
+
+/** The trait that a term amounts to. A class is as a factory trait of its instances. */
+type TraitOf<Term> = Term extends Trait
+  ? Term
+  : Term extends Relation<infer Own>
+    ? Own
+    : Term extends RelationPair
+      ? never
+      : Term extends Component<infer Store>
+        ? StoreOnly<Store>
+        : Term extends ComponentClass<infer Instance>
+          ? Trait<() => Instance>
+          : never;
 
 /** The traits among some terms, with each relation standing for the trait of its store. */
 export type ExtractTraits<Terms extends unknown[]> = Terms extends [infer First, ...infer Rest]
@@ -36,40 +53,46 @@ export type OrModifier<Terms extends OrParameter[] = OrParameter[]> = Modifier<E
 };
 
 /** What `createAdded`, `createRemoved` and `createChanged` return. */
-export type TrackingModifier<Name extends string> = <Terms extends (Trait | Relation)[]>(
+export type TrackingModifier<Name extends string> = <Terms extends AnyComponent[]>(
   ...terms: Terms
 ) => Modifier<ExtractTraits<Terms>, `${Name}-${number}`>;
 
 /** Whether a term is a `Not`. */
 export type IsNotModifier<Term> = Term extends Modifier<Trait[], 'not'> ? true : false;
 
-type WithData<T extends Trait> = IsTag<T> extends true ? [] : [T];
-
-type DataTraitsOf<Term> = Term extends Trait
-  ? WithData<Term>
+/** The traits behind a term, whether or not they have data. */
+type TraitsOf<Term> = Term extends Trait
+  ? [Term]
   : Term extends Modifier<infer Traits>
     ? IsNotModifier<Term> extends true
       ? []
-      : DataTraits<Traits>
+      : Traits
     : Term extends RelationPair<infer Own>
-      ? WithData<Own>
-      : Term extends Relation<infer Own>
-        ? WithData<Own>
-        : [];
+      ? [Own]
+      : [TraitOf<Term>] extends [never]
+        ? []
+        : [TraitOf<Term>];
 
-/** The traits whose data a query hands out, in order. */
-type DataTraits<Terms extends readonly unknown[]> = Terms extends readonly [infer First, ...infer Rest]
-  ? [...DataTraitsOf<First>, ...DataTraits<Rest>]
+type AllTraits<Terms> = Terms extends readonly [infer First, ...infer Rest]
+  ? [...TraitsOf<First>, ...AllTraits<Rest>]
   : [];
 
-type Records<Traits> = { [K in keyof Traits]: Traits[K] extends Trait ? TraitRecord<Traits[K]> : never };
-type Stores<Traits> = { [K in keyof Traits]: Traits[K] extends Trait ? ExtractStore<Traits[K]> : never };
+type Records<Traits> = Traits extends [infer First extends Trait, ...infer Rest]
+  ? [...(IsTag<First> extends true ? [] : [TraitRecord<First>]), ...Records<Rest>]
+  : [];
 
-/** The records that `updateEach` and `readEach` hand out. Tags and `Not` have none. */
-export type InstancesFromParameters<Terms extends QueryParameter[]> = Records<DataTraits<Terms>>;
+type StoreFor<T extends Trait> =
+  T extends StoreOnly<infer Store> ? [Store] : IsTag<T> extends true ? [] : [ExtractStore<T>];
 
-/** The stores that `useStores` hands out. */
-export type StoresFromParameters<Terms extends QueryParameter[]> = Stores<DataTraits<Terms>>;
+type Stores<Traits> = Traits extends [infer First extends Trait, ...infer Rest]
+  ? [...StoreFor<First>, ...Stores<Rest>]
+  : [];
+
+/** The records that `updateEach` and `readEach` hand out. Tags, prefabs, `Not` and `defineComponent` have none. */
+export type InstancesFromParameters<Terms extends QueryParameter[]> = Records<AllTraits<Terms>>;
+
+/** The stores that `useStores` hands out. Tags, prefabs and `Not` have none. */
+export type StoresFromParameters<Terms extends QueryParameter[]> = Stores<AllTraits<Terms>>;
 
 /** Identifies the terms of a query. */
 export type QueryHash = string;

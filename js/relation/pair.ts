@@ -1,6 +1,6 @@
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
-import { $definition, $modifier, $relationPair } from '../symbols.js';
+import { $definition, $modifier, $relationPair, $wildcard } from '../symbols.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
 
 /** The object behind `RelationPair`. It has either a target or a target query. */
@@ -28,6 +28,11 @@ export function isPair(value: unknown): value is Pair {
   return (value as Partial<Pair> | null | undefined)?.[$relationPair] === true;
 }
 
+/** Whether a target is `'*'` or `Wildcard`. */
+export function isWildcard(target: unknown): boolean {
+  return target === '*' || (typeof target === 'function' && $wildcard in target);
+}
+
 /** Whether a pair names one entity, and not the wildcard or a query. */
 export function isConcrete(pair: Pair): boolean {
   return typeof pair.target !== 'string' && pair.target !== undefined;
@@ -44,7 +49,7 @@ export function notATrait(value: unknown, caller: string): Error {
       return 'a modifier, which belongs in a query. Pass a trait.';
     }
     const given = isHandle(value) ? 'an entity' : describe(value);
-    return `${given}, which is not a trait. Pass one made by trait(), or a relation pair.`;
+    return `${given}, which is not a trait. Pass one made by trait(), another defined component, or a relation pair.`;
   };
   return failure(`${caller} was given ${hint()}`, TypeError);
 }

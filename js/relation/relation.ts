@@ -7,7 +7,7 @@ import { definitionOf, type Definition } from '../trait/definition.js';
 import { trait } from '../trait/trait.js';
 import { isTypedField } from '../trait/typed-fields.js';
 import type { Schema, Trait } from '../trait/types.js';
-import { Pair } from './pair.js';
+import { isWildcard, Pair } from './pair.js';
 import type { Relation, RelationOptions } from './types.js';
 
 const CASCADES = new Map<unknown, Cascade>([
@@ -66,6 +66,7 @@ export function makeRelation(definition: Definition, isExclusive: boolean, casca
     if (isHandle(target) || typeof target === 'number' || target === '*') {
       return new Pair(made, target, undefined, args.length > 1 ? args[1] : undefined);
     }
+    if (isWildcard(target)) return new Pair(made, '*', undefined, undefined);
     return new Pair(made, undefined, targetQueryOf(definition, ...args), undefined);
   };
   const made = Object.defineProperties(pairWith, {

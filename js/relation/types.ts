@@ -1,5 +1,5 @@
 import type { Query, QueryParameter } from '../query/types.js';
-import type { $relation, $relationPair } from '../symbols.js';
+import type { $relation, $relationPair, $wildcard } from '../symbols.js';
 import type { Entity } from '../entity/types.js';
 import type { Schema, Trait, TypedKeys } from '../trait/types.js';
 
@@ -7,6 +7,11 @@ declare const $store: unique symbol;
 
 /** One entity, or any entity. */
 export type RelationTarget = Entity | '*';
+
+/** The type of `Wildcard` as a target. */
+export interface WildcardTarget {
+  readonly [$wildcard]: true;
+}
 
 /** A target, or a query that targets must match. */
 export type RelationInputTarget = RelationTarget | Query | readonly QueryParameter[];
@@ -37,7 +42,10 @@ export interface Relation<T extends Trait = Trait> {
   readonly [$relation]: true;
   /** Carries the type of the pair's data. It has no value. */
   readonly [$store]?: T;
-  (target: RelationTarget | number, params?: Record<string, unknown>): ConcreteRelationPair<T>;
+  (
+    target: RelationTarget | WildcardTarget | number,
+    params?: Record<string, unknown>,
+  ): ConcreteRelationPair<T>;
   (targetQuery: Query): QueryRelationPair<T>;
   (...targetQuery: [QueryParameter, ...QueryParameter[]]): QueryRelationPair<T>;
 }

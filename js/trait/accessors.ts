@@ -1,6 +1,6 @@
 import { canGenerate, generate, literalKey, quote } from '../generate.js';
 import type { Definition, Field } from './definition.js';
-import { checkElement, names, notFields, type Fields } from './values.js';
+import { checkFields, isGiven, type Fields } from './values.js';
 
 /** Reads and writes the rows of one store. A row is an entity's id, or a pair's slot. */
 export interface Accessors {
@@ -37,20 +37,6 @@ function wholeValues(values: unknown[]): Accessors {
     values[row] = value;
   };
   return { read: (row) => (row < 0 ? undefined : values[row]), check: nothing, write, initialise: write };
-}
-
-function checkFields(definition: Definition, values: unknown): void {
-  if (typeof values !== 'object' || values === null) throw notFields(definition, values);
-  for (const field of definition.storage.fields) {
-    if (field.Column && isGiven(field, values as Fields)) {
-      checkElement(definition, field, (values as Fields)[field.name]);
-    }
-  }
-}
-
-/** A column cannot hold `undefined`, so there it means that the field is left out. */
-function isGiven(field: Field, values: Fields): boolean {
-  return names(values, field.name) && (field.Column === undefined || values[field.name] !== undefined);
 }
 
 function looped(definition: Definition, data: FieldArrays): Accessors {

@@ -1,6 +1,8 @@
 import { Cascade } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
+import type { Blueprint } from '../prefab/blueprint.js';
 import { $definition } from '../symbols.js';
+import { Hooks } from '../world/listeners.js';
 import type { AccessorFactory } from './accessors.js';
 import type { TypedArrayConstructor } from './typed-fields.js';
 import type { StoreType, Trait } from './types.js';
@@ -23,15 +25,40 @@ export interface Storage {
   readonly isFixed: boolean;
 }
 
-let nextIndex = 0;
+/** For a component whose data, if it has any, is in a store that parvi does not look into. */
+export const NO_STORAGE: Storage = {
+  kind: 'tag',
+  fields: [],
+  factory: undefined,
+  capacity: 1,
+  isFixed: false,
+};
 
-/** What a component is, apart from any world. Traits and relations each have one. */
+/** What a relation from `defineRelation` keeps for one target. */
+export interface TargetStore {
+  readonly data: unknown;
+  readonly hooks: Hooks | undefined;
+}
+
+let nextIndex = 1;
+
+/** What a component is, apart from any world. Traits, relations, classes, prefabs and the rest each have one. */
 export class Definition {
-  readonly index = nextIndex++;
+  /**
+   * Where each world keeps its store. It is 0, where none is kept, until `claimIndex`, so the components that
+   * a relation makes for each target use no indices up.
+   */
+  index = 0;
   readonly storage: Storage;
+  /** Whether `trait` or `relation` made it. */
+  readonly isTrait: boolean;
+  /** The hooks that serve every world. */
+  readonly hooks = new Hooks();
+  /** Called when it gains a hook. */
+  hookFollowers: Set<() => void> | undefined = undefined;
   /** Whether adding it can run a user's factory. */
   readonly hasFactories: boolean;
-  /** The trait that stands for it in `world.traits` and in modifiers. */
+  /** The trait, class or token that stands for it. */
   trait!: Trait;
   isRelation = false;
   isExclusive = false;
@@ -40,15 +67,30 @@ export class Definition {
   isChangeTracked = false;
   /** Makes the value of an entity that has just been given the component. It runs no user code. */
   makeFor: ((entity: Handle) => unknown) | undefined = undefined;
+  makeStore: (() => unknown) | undefined = undefined;
+  makeTargetStore: (() => TargetStore) | undefined = undefined;
+  Class: (new (...args: unknown[]) => unknown) | undefined = undefined;
+  /** True of a prefab's tag, which has a blueprint, and of the tag that all instances have. */
+  isPrefab = false;
+  blueprint: Blueprint | undefined = undefined;
   accessors: AccessorFactory | undefined = undefined;
+  private readonly name: string | undefined;
 
-  constructor(storage: Storage) {
+  /** Anything but a trait has a `name` for messages. */
+  constructor(storage: Storage, name?: string) {
     this.storage = storage;
+    this.name = name;
+    this.isTrait = name === undefined;
     this.hasFactories = storage.factory !== undefined || storage.fields.some((field) => field.makeDefault);
+  }
+
+  claimIndex(): number {
+    return (this.index ||= nextIndex++);
   }
 
   /** Names it in a message. Traits have no names, so the fields help to tell which is meant. */
   get label(): string {
+    if (this.name !== undefined) return this.name;
     const names = this.storage.fields.map((field) => field.name);
     if (names.length > 5) names.splice(4, Infinity, '…');
     const noun = this.isRelation ? 'relation' : 'trait';
@@ -56,7 +98,40 @@ export class Definition {
   }
 }
 
-/** The definition of a trait or a relation, and `undefined` for any other value. */
+/** What a component carries, unless it is a class. */
+export type Defined = { readonly [$definition]?: Definition } | null | undefined;
+
+/** Makes the object that users hold for a component that is not called. */
+export function tokenFor(definition: Definition): unknown {
+  return (definition.trait = Object.freeze({ [$definition]: definition }) as unknown as Trait);
+}
+
+// Not a property of the class, which its subclasses would inherit.
+const classes = new WeakMap<object, Definition>();
+
+/** The definition of a constructor, made on first need. Its identity is the key, and its name only a label. */
+export function classDefinition(constructor: object): Definition {
+  let definition = classes.get(constructor);
+  if (definition === undefined) {
+    const Class = constructor as new (...args: unknown[]) => unknown;
+    const storage: Storage = { ...NO_STORAGE, kind: 'aos', factory: () => new Class() };
+    definition = new Definition(storage, `class ${Class.name || 'without a name'}`);
+    definition.Class = Class;
+    definition.trait = Class as unknown as Trait;
+    classes.set(constructor, definition);
+  }
+  return definition;
+}
+
+/** The definition of a component or a relation, and `undefined` for any other value. */
 export function definitionOf(value: unknown): Definition | undefined {
-  return (value as { [$definition]?: Definition } | null | undefined)?.[$definition];
+  return (
+    (value as Defined)?.[$definition] ?? (typeof value === 'function' ? definitionOfClass(value) : undefined)
+  );
+}
+
+function definitionOfClass(value: object): Definition | undefined {
+  // Of all functions, only a class has a prototype that cannot be replaced.
+  const isClass = (): boolean => Object.getOwnPropertyDescriptor(value, 'prototype')?.writable === false;
+  return classes.get(value) ?? (isClass() ? classDefinition(value) : undefined);
 }

@@ -36,7 +36,7 @@ export function trait(schema: Schema = NO_FIELDS, options?: BufferTraitOptions):
   const configure = (params?: unknown): unknown[] => [configure, params];
   definition.trait = Object.defineProperties(configure, {
     [$definition]: { value: definition },
-    id: { value: definition.index, enumerable: true },
+    id: { value: definition.claimIndex(), enumerable: true },
     schema: { value: schema, enumerable: true },
   }) as unknown as Trait;
   return definition.trait;

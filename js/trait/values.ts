@@ -6,7 +6,7 @@ import type { Definition, Field } from './definition.js';
 export type Fields = Record<string, unknown>;
 
 /** Whether `values` names a field. Every object inherits names such as `constructor`, which do not count. */
-export function names(values: Fields, name: string): boolean {
+function names(values: Fields, name: string): boolean {
   return name in Object.prototype ? Object.hasOwn(values, name) : name in values;
 }
 
@@ -29,9 +29,47 @@ export function notFields(definition: Definition, values: unknown): Error {
   );
 }
 
+/** Whether values give a field. A column cannot hold `undefined`, so there it means that the field is left out. */
+export function isGiven(field: Field, values: Fields): boolean {
+  return names(values, field.name) && (field.Column === undefined || values[field.name] !== undefined);
+}
+
+/** Throws unless the values can be written whole. */
+export function checkFields(definition: Definition, values: unknown): void {
+  if (typeof values !== 'object' || values === null) throw notFields(definition, values);
+  for (const field of definition.storage.fields) {
+    if (field.Column && isGiven(field, values as Fields))
+      checkElement(definition, field, (values as Fields)[field.name]);
+  }
+}
+
+/** Just those of a trait's fields that checked values give. */
+export function givenFields(definition: Definition, values: unknown): Fields {
+  const given = definition.storage.fields.filter((field) => isGiven(field, values as Fields));
+  return Object.fromEntries(given.map(({ name }) => [name, (values as Fields)[name]]));
+}
+
+/** Checks what a component is added with, and returns it, or `undefined` if that means the defaults. */
+export function checkParams(definition: Definition, params: unknown): unknown {
+  const { storage, Class } = definition;
+  // Only hooks see these, and `null` may mean something to them.
+  if (storage.kind === 'tag') return params;
+  if (params === undefined || params === null) return undefined;
+  if (storage.fields.length > 0) checkFields(definition, params);
+  if (Class === undefined || params instanceof Class || Array.isArray(params)) return params;
+  throw failure(
+    `${definition.label} was given ${describe(params)} as its params. ` +
+      "Pass an array of its constructor's arguments, or an instance.",
+    TypeError,
+  );
+}
+
 /** Runs the factories for whatever `params` leaves out, and returns what the new entity starts with. */
 export function withMadeDefaults(definition: Definition, params: unknown): unknown {
   const { factory, fields } = definition.storage;
+  const { Class } = definition;
+  if (Class !== undefined)
+    return params instanceof Class ? params : new Class(...((params ?? []) as unknown[]));
   if (factory !== undefined) {
     // A pair's params are some of its fields, also where a factory makes the rest.
     return definition.isRelation && params !== undefined

@@ -1,53 +1,64 @@
 import { NO_ID } from '../engine/constants.js';
-import type { EngineWorld } from '../engine/world.js';
 import type { Handle } from '../entity/handle.js';
 import { $alive } from '../symbols.js';
-import { withMadeDefaults } from '../trait/values.js';
+import type { Addition } from './addition.js';
 import { isHeld, reserveFor, toAddition } from './additions.js';
 import { Attempt } from './attempt.js';
+import { commit, commitSpawn } from './commit.js';
+import { expandPrefabs } from './instances.js';
 import { endlessListeners, MAX_ROUNDS, notify } from './notify.js';
 import { quietStore } from './read.js';
 import { announceRemoval, concludeRemoval, type Removal } from './remove.js';
-import { withNotice, type Notice } from './signals.js';
+import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
-import type { Addition } from './store.js';
 
 // An add has four stages: check the arguments, run the factories, reserve memory, commit. Whatever can throw
 // comes before the commit, and listeners come after it, so nobody sees a half-built entity.
 
-/** Checks the arguments and runs their factories. It reuses `args`, which the caller must own. */
-export function prepare(world: WorldState, args: unknown[], caller: string, entity?: Handle): Addition[] {
+/** Checks the arguments and unfolds the prefabs among them. It reuses `args`, which the caller must own. */
+export function toAdditions(world: WorldState, args: unknown[], caller: string): Addition[] {
   const additions = args as Addition[];
-  let hasFactories = false;
+  let hasPrefab = false;
   for (let i = 0; i < args.length; i++) {
-    const addition = toAddition(world, args[i], caller);
-    additions[i] = addition;
-    hasFactories ||= addition.store.definition.hasFactories;
+    additions[i] = toAddition(world, args[i], caller);
+    hasPrefab ||= additions[i].store.definition.isPrefab;
   }
-  return hasFactories ? runFactories(world, additions, entity) : additions;
+  return hasPrefab ? expandPrefabs(world, additions, caller) : additions;
 }
 
-/** The additions, each with the value that its factories make. */
+/** The first two stages of an add. */
+export function prepare(world: WorldState, args: unknown[], caller: string, entity?: Handle): Addition[] {
+  const additions = toAdditions(world, args, caller);
+  for (let i = 0; i < additions.length; i++) {
+    if (additions[i].isTemplate) return runFactories(world, additions, entity);
+  }
+  return additions;
+}
+
+/** The additions, each with the values that one entity gets. */
 export function runFactories(
   world: WorldState,
-  additions: Addition[],
+  additions: readonly Addition[],
   entity: Handle | undefined,
 ): Addition[] {
-  const made: Addition[] = new Array<Addition>(additions.length);
+  const { queries } = world;
+  const made = new Array<Addition>(additions.length);
   let count = 0;
   for (let i = 0; i < additions.length; i++) {
-    const addition = additions[i];
-    const { store, value, target } = addition;
-    if (!store.definition.hasFactories) {
-      made[count++] = addition;
-    } else if (!entity?.[$alive] || !staysHeld(world, entity, additions, i)) {
-      made[count++] = { store, value: withMadeDefaults(store.definition, value), target };
-    }
+    const isNeedless = additions[i].isTemplate && entity?.[$alive] && staysHeld(world, entity, additions, i);
+    if (!isNeedless) made[count++] = additions[i].made();
   }
   if (count < made.length) made.length = count;
-  // A factory may have reset the world, which forgets the stores in use.
-  for (let i = 0; i < count; i++) world.storeOf(made[i].store.definition);
+  if (world.queries !== queries) registerAgain(world, made);
   return made;
+}
+
+/** For after a factory has reset the world, which forgets the stores in use. */
+export function registerAgain(world: WorldState, additions: readonly Addition[]): void {
+  for (const { store, descendants = [] } of additions) {
+    world.storeOf(store.definition);
+    for (const { components, tags } of descendants) registerAgain(world, [...components, ...tags]);
+  }
 }
 
 /** Such an addition is left out. Were it kept without its value, a factory could remove it and need one. */
@@ -68,20 +79,28 @@ export function spawn(world: WorldState, args: unknown[]): Handle {
   const additions = prepare(world, args, 'spawn');
   const engine = world.running();
   const id = engine.reserveEntities(1);
-  const overrun = reserveFor(engine, additions, 1, id);
-  if (world.queries.trackingRemovals > 0) world.queries.buryBeforeReuse(1);
-
+  const overrun = reserveFor(world, additions, 1, id, 1);
   const entity = world.adopt(id, engine.spawn());
-  const spawned = world.isLifecycleHooked ? [world.lifecycle.post(id, entity, undefined, true)] : undefined;
-  finish(world, commit(engine, entity, additions, spawned), overrun);
+  finish(world, commit(world, id, additions, commitSpawn(world, id, undefined)), overrun);
   return entity;
 }
 
-/** The usual `entity.add`: one trait with its defaults, and nobody listening. Returns false for any other. */
-export function addQuietly(world: WorldState, entity: Handle, term: unknown): boolean {
+/** `addEntity`, which makes no handle. */
+export function spawnId(world: WorldState, args: unknown[]): number {
+  const additions = prepare(world, args, 'addEntity');
+  const engine = world.running();
+  const id = engine.reserveEntities(1);
+  const overrun = reserveFor(world, additions, 1, id, 1);
+  engine.spawn();
+  world.forgetHandle(id);
+  finish(world, commit(world, id, additions, commitSpawn(world, id, undefined)), overrun);
+  return id;
+}
+
+/** The usual add to a living entity: one trait with its defaults, and nobody listening. Refuses any other. */
+export function addQuietly(world: WorldState, id: number, term: unknown): boolean {
   const store = quietStore(world, term);
-  const id = entity.entityId;
-  if (store === undefined || id >= store.limit || !entity[$alive]) return false;
+  if (store === undefined || id >= store.limit) return false;
   if (world.engine!.add(store.index, id) && store.hasData) store.initialise(id, undefined);
   return true;
 }
@@ -95,31 +114,9 @@ export function addTo(world: WorldState, entity: Handle, ...args: unknown[]): vo
 /** The last two stages of an add. */
 export function addPrepared(world: WorldState, entity: Handle, additions: Addition[]): void {
   if (!entity[$alive]) throw deadEntity(entity, 'given a trait');
-  const engine = world.running();
-  const overrun = reserveFor(engine, additions, 1, entity.entityId);
+  const overrun = reserveFor(world, additions, 1, entity.entityId, 0);
   if (mayDisplace(additions)) replaceTargets(world, entity, additions, new Attempt(overrun));
-  else finish(world, commit(engine, entity, additions, undefined), overrun);
-}
-
-/** Gives the entity its components and values, and appends the notices of their listeners to `earlier`. */
-function commit(
-  engine: EngineWorld,
-  entity: Handle,
-  additions: readonly Addition[],
-  earlier: Notice[] | undefined,
-): Notice[] | undefined {
-  const id = entity.entityId;
-  let notices = earlier;
-  for (let i = 0; i < additions.length; i++) {
-    const { store, value, target } = additions[i];
-    let row = id;
-    if (target !== undefined) row = store.rowOfSlot(id, engine.addPair(store.index, id, target.entityId));
-    else if (!engine.add(store.index, id)) row = -1;
-    if (row < 0) continue;
-    if (store.hasData) store.initialise(row, store.definition.makeFor?.(entity) ?? value);
-    if (store.isHooked) notices = withNotice(notices, store.signals.post(row, entity, target, true));
-  }
-  return notices;
+  else finish(world, commit(world, entity.entityId, additions, undefined), overrun);
 }
 
 /** Calls the listeners, if there are any, and throws what there is to throw. */
@@ -153,9 +150,8 @@ function replaceTargets(world: WorldState, entity: Handle, additions: Addition[]
   if (entity[$alive]) {
     const possible = additions.filter(({ target }) => target === undefined || target[$alive]);
     attempt.run(() => {
-      const engine = world.running();
-      reserveFor(engine, possible, 1, entity.entityId);
-      notices = commit(engine, entity, possible, undefined);
+      reserveFor(world, possible, 1, entity.entityId, 0);
+      notices = commit(world, entity.entityId, possible, undefined);
     });
   }
   for (const removal of removals) concludeRemoval(world, removal);

@@ -1,29 +1,37 @@
+import { ChildOf } from '../component/relations.js';
 import type { EngineWorld } from '../engine/world.js';
 import type { Handle } from '../entity/handle.js';
-import { asConcretePair, notATrait } from '../relation/pair.js';
+import { asConcretePair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
+import { checkParams } from '../trait/values.js';
+import { Addition } from './addition.js';
 import { deadEntity, type WorldState } from './state.js';
-import type { Addition, Store } from './store.js';
+import type { Store } from './store.js';
 
-/** Checks one argument of `caller`: a trait, a trait with values, or a pair. */
+/** Checks one argument of `caller`: a component or a pair, alone or in `[term, params]`. */
 export function toAddition(world: WorldState, arg: unknown, caller: string): Addition {
-  const definition = definitionOf(arg);
-  if (definition !== undefined && !definition.isRelation) return world.storeOf(definition).bare;
-  if (Array.isArray(arg)) {
-    const configured = definitionOf(arg[0]);
-    if (configured === undefined || configured.isRelation) throw notATrait(arg[0], caller);
-    return checked(world.storeOf(configured), arg[1], undefined);
+  const hasParams = Array.isArray(arg);
+  const term: unknown = hasParams ? arg[0] : arg;
+  const definition = definitionOf(term);
+  if (definition !== undefined && !definition.isRelation) {
+    const store = world.storeOf(definition);
+    if (!store.isMade) store.makeData();
+    return hasParams ? checked(store, arg[1], undefined) : store.bare;
   }
-  const pair = asConcretePair(arg, caller);
+  const pair = asConcretePair(term, caller);
   const target = world.handleOf(world.livingId(pair.target, 'a target'));
-  return checked(world.storeOf(pair.relation[$definition]), pair.params, target);
+  const store = world.storeOf(pair.relation[$definition]);
+  if (store.definition.makeTargetStore !== undefined) store.makeTargetStore(target);
+  return checked(store, hasParams ? arg[1] : pair.params, target);
 }
 
 function checked(store: Store, params: unknown, target: Handle | undefined): Addition {
-  const value = params ?? undefined;
-  if (value !== undefined) store.check(value);
-  return { store, value, target };
+  if (store.definition.storage.fields.length === 0)
+    return new Addition(store, checkParams(store.definition, params), target);
+  // The same as `checkParams`, through the store's own unrolled check.
+  if (params !== undefined && params !== null) store.check(params);
+  return new Addition(store, params ?? undefined, target);
 }
 
 /** Whether a living entity already has what an addition would give it. */
@@ -32,11 +40,37 @@ export function isHeld(world: WorldState, id: number, { store, target }: Additio
   return target === undefined || store.rowOfPair(world.running(), id, target.entityId) >= 0;
 }
 
+/** The store of the relation that joins the entities of a prefab. */
+export function childOfStore(world: WorldState): Store {
+  return world.storeOf(definitionOf(ChildOf)!);
+}
+
 /**
  * Makes room to give `additions` to `count` entities with ids up to `highest`, so that nothing can fail
- * halfway. If a fixed capacity is overrun, returns the error to throw once all is done.
+ * halfway. `spawns` of them have yet to be spawned. If a fixed capacity is overrun, returns the error to throw
+ * once all is done.
  */
 export function reserveFor(
+  world: WorldState,
+  additions: readonly Addition[],
+  count: number,
+  highest: number,
+  spawns: number,
+): Error | undefined {
+  const engine = world.running();
+  let descendants = 0;
+  for (let i = 0; i < additions.length; i++) descendants += (additions[i].descendants?.length ?? 0) * count;
+  let overrun = reserveRows(engine, additions, count + descendants, highest);
+  if (descendants > 0) {
+    const error = reserveDescendants(world, additions, count + descendants, highest, spawns + descendants);
+    overrun ??= error;
+  }
+  if (world.queries.trackingRemovals > 0 && spawns + descendants > 0)
+    world.queries.buryBeforeReuse(spawns + descendants);
+  return overrun;
+}
+
+function reserveRows(
   engine: EngineWorld,
   additions: readonly Addition[],
   count: number,
@@ -63,4 +97,28 @@ function pairsOf(store: Store, additions: readonly Addition[]): number {
   let pairs = 0;
   for (let i = 0; i < additions.length; i++) pairs += additions[i].store === store ? 1 : 0;
   return pairs;
+}
+
+/** Each reserve is for all the entities, since reserves of pairs do not add up. */
+function reserveDescendants(
+  world: WorldState,
+  additions: readonly Addition[],
+  entities: number,
+  highestRoot: number,
+  spawns: number,
+): Error | undefined {
+  const engine = world.running();
+  const highest = engine.reserveEntities(spawns);
+  const childOf = childOfStore(world);
+  if (highest >= childOf.limit) childOf.reserve(engine, highest);
+  childOf.reservePairs(engine, entities, Math.max(highest, highestRoot));
+  let overrun: Error | undefined;
+  for (const { descendants = [] } of additions) {
+    for (const descendant of descendants) {
+      reserveRows(engine, descendant.tags, entities, highest);
+      const error = reserveRows(engine, descendant.components, entities, highest);
+      overrun ??= error;
+    }
+  }
+  return overrun;
 }

@@ -3,6 +3,9 @@ import type { Handle } from '../entity/handle.js';
 /** Hears of an entity and, for a pair, of its target. */
 export type Listener = (entity: Handle, target?: Handle) => void;
 
+/** A listener for every world. It also gets an add's params or a remove's `reset`, and the component's store. */
+export type Hook = (entity: Handle, target: Handle | undefined, detail: unknown, data: unknown) => void;
+
 /** One operation that calls listeners. If they throw it still finishes, and then throws the first error. */
 export class Attempt {
   #hasFailed = false;

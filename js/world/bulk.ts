@@ -1,22 +1,21 @@
 import { MAX_ENTITIES, NO_ID, type Reuse } from '../engine/constants.js';
-import type { EngineWorld } from '../engine/world.js';
 import { describe, failure } from '../errors.js';
 import { isConcrete, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
-import { withMadeDefaults } from '../trait/values.js';
-import { addPrepared, finish, mayDisplace, runFactories } from './add.js';
-import { isHeld, reserveFor, toAddition } from './additions.js';
+import { addPrepared, finish, mayDisplace, registerAgain, runFactories, toAdditions } from './add.js';
+import type { Addition } from './addition.js';
+import { isHeld, reserveFor } from './additions.js';
 import { Attempt } from './attempt.js';
+import { commitSpawn, fill } from './commit.js';
 import { destroyListed } from './destroy.js';
 import { notify } from './notify.js';
 import { checkRemovable, removeTerm } from './remove.js';
 import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
-import type { Addition } from './store.js';
 
-/** For each addition with factories, a value for each entity that will get it. */
-type MadeValues = (unknown[] | undefined)[];
+/** For each addition that is a template, what it has made for each entity that will get it. */
+type MadeValues = (Addition[] | undefined)[];
 
 /** Checks that every entity is alive, puts their ids on the engine's list and returns them. */
 function listEntities(world: WorldState, entities: unknown, caller: string): Uint32Array {
@@ -49,44 +48,38 @@ function makeValues(
 ): boolean {
   let hasRun = false;
   additions.forEach((addition, i) => {
-    const { definition } = addition.store;
-    if (!definition.hasFactories) return;
+    if (!addition.isTemplate) return;
     const values = (made[i] ??= []);
     for (const needed = count(addition); values.length < needed; hasRun = true) {
-      values.push(withMadeDefaults(definition, addition.value));
+      values.push(addition.made());
     }
   });
   return hasRun;
 }
 
 /** `world.spawnMany`. */
-export function spawnMany(world: WorldState, count: number, args: readonly unknown[]): Uint32Array {
+export function spawnMany(world: WorldState, count: number, args: unknown[]): Uint32Array {
   if (!Number.isInteger(count) || count < 0 || count >= MAX_ENTITIES) {
     throw failure(
       `spawnMany was given ${describe(count)} as its count. Pass a whole number from 0 to ${MAX_ENTITIES - 1}.`,
       RangeError,
     );
   }
-  const additions = args.map((arg) => toAddition(world, arg, 'spawnMany'));
+  const additions = toAdditions(world, args, 'spawnMany');
   const made: MadeValues = [];
-  if (makeValues(additions, () => count, made))
-    for (const { store } of additions) world.storeOf(store.definition);
+  if (makeValues(additions, () => count, made)) registerAgain(world, additions);
   const engine = world.running();
   if (count === 0) return new Uint32Array(0);
-  const overrun = reserveFor(engine, additions, count, engine.reserveEntities(count));
-  if (world.queries.trackingRemovals > 0) world.queries.buryBeforeReuse(count);
+  const overrun = reserveFor(world, additions, count, engine.reserveEntities(count), count);
 
   engine.spawnMany(count);
   const ids = engine.copyList(count);
-  const { handles } = world;
-  if (handles.length > 1) {
-    for (let i = 0; i < count; i++) {
-      if (ids[i] < handles.length) handles[ids[i]] = undefined;
-    }
-  }
   const notices: Notice[] = [];
-  if (world.isLifecycleHooked) {
-    for (const id of ids) notices.push(world.lifecycle.post(id, world.handleOf(id), undefined, true));
+  if (world.handles.length > 1 || world.isLifecycleHooked) {
+    for (let i = 0; i < count; i++) {
+      world.forgetHandle(ids[i]);
+      commitSpawn(world, ids[i], notices);
+    }
   }
   commitMany(world, ids, additions, made, notices);
   finish(world, notices, overrun);
@@ -94,13 +87,13 @@ export function spawnMany(world: WorldState, count: number, args: readonly unkno
 }
 
 /** `world.addMany`. */
-export function addMany(world: WorldState, entities: unknown, args: readonly unknown[]): void {
-  const additions = args.map((arg) => toAddition(world, arg, 'addMany'));
+export function addMany(world: WorldState, entities: unknown, args: unknown[]): void {
+  const additions = toAdditions(world, args, 'addMany');
   let ids = listEntities(world, entities, 'addMany');
   if (mayDisplace(additions)) return addOneByOne(world, ids, additions);
 
   const made: MadeValues = [];
-  if (additions.some(({ store }) => store.definition.hasFactories)) {
+  if (additions.some(({ isTemplate }) => isTemplate)) {
     // A factory may change the world, so the entities are checked and counted again until none runs.
     const handles = world.listedHandles(ids.length);
     const countLacking = (addition: Addition): number =>
@@ -109,7 +102,9 @@ export function addMany(world: WorldState, entities: unknown, args: readonly unk
     ids = listEntities(world, handles, 'addMany');
   }
   const engine = world.running();
-  const overrun = reserveFor(engine, additions, ids.length, engine.highestListed(ids.length));
+  const overrun = reserveFor(world, additions, ids.length, engine.highestListed(ids.length), 0);
+  // Reserving for a prefab's children may have used the list.
+  if (additions.some(({ descendants }) => descendants)) engine.setList(ids);
   const notices: Notice[] = [];
   commitMany(world, ids, additions, made, notices);
   finish(world, notices, overrun);
@@ -141,31 +136,29 @@ function commitMany(
     listed = target
       ? engine.addPairToMany(store.index, ids.length, target.entityId)
       : engine.addMany(store.index, ids.length);
-    if (listed > 0) fillListed(world, engine, addition, listed, made[i], notices);
+    if (listed > 0) fillListed(world, addition, listed, made[i], notices);
   });
 }
 
 function fillListed(
   world: WorldState,
-  engine: EngineWorld,
-  { store, value, target }: Addition,
+  addition: Addition,
   count: number,
-  values: unknown[] | undefined,
+  made: Addition[] | undefined,
   notices: Notice[],
 ): void {
+  const { store, value, target, descendants } = addition;
+  const engine = world.running();
   const ids = engine.list(count);
-  const { storage, makeFor } = store.definition;
-  if (storage.kind === 'buffer') {
+  const isSimple = !store.isHooked && descendants === undefined;
+  if (isSimple && !store.hasData) return;
+  if (isSimple && store.definition.storage.kind === 'buffer') {
     store.initialise(ids[0], value);
-    engine.spreadRow(store.index, count);
+    return engine.spreadRow(store.index, count);
   }
-  const isFilledHere = store.hasData && storage.kind !== 'buffer';
-  if (!isFilledHere && !store.isHooked) return;
   for (let i = 0; i < count; i++) {
-    const id = ids[i];
-    const row = target === undefined ? id : store.rowOfPair(engine, id, target.entityId);
-    if (isFilledHere) store.initialise(row, makeFor?.(world.handleOf(id)) ?? (values ? values[i] : value));
-    if (store.isHooked) notices.push(store.signals.post(row, world.handleOf(id), target, true));
+    const row = target === undefined ? ids[i] : store.rowOfPair(engine, ids[i], target.entityId);
+    fill(world, ids[i], row, made === undefined ? addition : made[i], notices);
   }
 }
 
@@ -179,9 +172,14 @@ export function removeMany(world: WorldState, entities: unknown, args: readonly 
     (arg) => world.stores[(definitionOf(arg) ?? (arg as Pair).relation[$definition]).index],
   );
 
-  if (stores.some((store, i) => store?.isHooked || (args[i] as Pair).targetQuery !== undefined)) {
+  if (
+    stores.some(
+      (store, i) =>
+        store?.isHooked || store?.definition.isPrefab || (args[i] as Pair).targetQuery !== undefined,
+    )
+  ) {
     for (const entity of world.listedHandles(length)) {
-      for (const arg of args) removeTerm(world, entity, arg, attempt);
+      for (const arg of args) removeTerm(world, entity, arg, true, attempt);
     }
   } else {
     stores.forEach((store, i) => {

@@ -1,7 +1,8 @@
 import type { Handle } from '../entity/handle.js';
+import { failure } from '../errors.js';
 import { asConcretePair, asPair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
-import { definitionOf } from '../trait/definition.js';
+import { definitionOf, type Defined, type Definition } from '../trait/definition.js';
 import { Attempt } from './attempt.js';
 import { notify } from './notify.js';
 import { heldStore, matchingTargets, targetsOf } from './read.js';
@@ -44,7 +45,7 @@ export function setOn(
   reports: boolean,
 ): void {
   if (!entity[$alive]) throw deadEntity(entity, 'written to');
-  let definition = definitionOf(term);
+  let definition = (term as Defined)?.[$definition] ?? definitionOf(term);
   let target: Handle | undefined;
   if (definition === undefined || definition.isRelation) {
     const pair = asConcretePair(term, 'set');
@@ -63,6 +64,7 @@ export function setOn(
   }
   if (row < 0) return;
 
+  if (!store.hasData && !definition.isTrait) throw hasNoRecord(definition);
   store.check(value);
   store.write(row, value);
   if (!reports) return;
@@ -73,6 +75,13 @@ export function setOn(
   } else if (world.tracksChanges) {
     world.running().markChanged(store.index, entity.entityId);
   }
+}
+
+function hasNoRecord({ label }: Definition): Error {
+  return failure(
+    `set was given ${label}, which has no record. Write to its store, from getStore.`,
+    TypeError,
+  );
 }
 
 /** `entity.changed`. */

@@ -13,20 +13,20 @@ import { Attempt } from './attempt.js';
 import { endlessListeners, MAX_ROUNDS, notify } from './notify.js';
 import { announceRemoval, concludeRemoval, type Removal } from './remove.js';
 import type { Notice } from './signals.js';
-import { deadEntity, type WorldState } from './state.js';
+import type { WorldState } from './state.js';
 import type { Store } from './store.js';
 
 // The engine destroys entities and follows cascades by itself. It stops short only of an entity that
 // listeners must hear of. Such an entity waits here, loses its watched parts, and then goes back to the engine.
 
-/** `entity.destroy`. */
-export function destroyOne(world: WorldState, entity: Handle, reuse: Reuse): void {
-  if (!entity[$alive]) throw deadEntity(entity, 'destroyed');
-  const id = entity.entityId;
-  const engine = world.running();
-  const listed = engine.destroyOne(id, reuse);
-  if (listed === ALONE && id !== WORLD_ENTITY && world.queries.observed === 0) entity[$die]();
-  else conclude(world, listed === ALONE ? 1 : listed, reuse);
+/** Destroys a living entity. */
+export function destroyId(world: WorldState, id: number, reuse: Reuse): void {
+  const listed = world.engine!.destroyOne(id, reuse);
+  if (listed !== ALONE || id === WORLD_ENTITY || world.queries.observed > 0) {
+    conclude(world, listed === ALONE ? 1 : listed, reuse);
+  } else if (id < world.handles.length) {
+    world.handles[id]?.[$die]();
+  }
 }
 
 /** Destroys the first `count` ids on the engine's list, which must be alive. */

@@ -1,5 +1,5 @@
 import type { Handle } from '../entity/handle.js';
-import { checkCallback } from '../query/result.js';
+import { checkCallback } from '../errors.js';
 import { listedTerms } from '../query/run.js';
 import { asPair, isConcrete, isPair, type Pair } from '../relation/pair.js';
 import { $definition } from '../symbols.js';
@@ -30,8 +30,9 @@ export function onComponent(
   caller: 'onAdd' | 'onRemove' | 'onChange',
   term: unknown,
   callback: Listener,
+  blamed: string = caller,
 ): () => void {
-  const definition = definitionOf(term) ?? asPair(term, caller).relation[$definition];
+  const definition = definitionOf(term) ?? asPair(term, blamed).relation[$definition];
   checkCallback(callback, caller);
   const listener = isPair(term) && term.target !== '*' ? forPair(world, term, callback) : callback;
   const store = world.storeOf(definition);

@@ -46,7 +46,9 @@ export class Lifetime {
     try {
       trackInNewWorld(world);
       world.storeOf(definitionOf(IsExcluded)!);
-      for (const trait of world.traits) world.attach(world.storeOf(definitionOf(trait)!));
+      for (const store of world.allStores.values()) {
+        if (world.stores[store.definition.index] !== undefined) world.attach(store);
+      }
       world.queries.attachAll();
       world.noteLifecycleListeners();
     } catch (error) {
@@ -96,6 +98,8 @@ export class Lifetime {
     world.handles = [];
     for (const store of world.allStores.values()) store.clear();
     world.stores.length = 0;
+    world.relations.length = 0;
+    world.plans = undefined;
     world.traits.clear();
     world.lifecycle.clear();
     world.isLifecycleHooked = false;

@@ -1,25 +1,25 @@
-import type { Listener } from './attempt.js';
+import type { Hook, Listener } from './attempt.js';
 
-const NOBODY: readonly Listener[] = [];
+const NOBODY: readonly never[] = [];
 
 /** A set of listeners that is cheap to go through while they subscribe and unsubscribe. */
-export class Listeners {
+export class Listeners<Callback = Listener> {
   size = 0;
-  private members: Set<Listener> | undefined = undefined;
-  private current: readonly Listener[] | undefined = NOBODY;
+  private members: Set<Callback> | undefined = undefined;
+  private current: readonly Callback[] | undefined = NOBODY;
 
-  add(listener: Listener): void {
+  add(listener: Callback): void {
     (this.members ??= new Set()).add(listener);
     this.noteChange();
   }
 
   /** Adds one that is called ahead of all the others. */
-  addFirst(listener: Listener): void {
+  addFirst(listener: Callback): void {
     this.members = new Set([listener, ...this.snapshot()]);
     this.noteChange();
   }
 
-  delete(listener: Listener): void {
+  delete(listener: Callback): void {
     if (this.members?.delete(listener)) this.noteChange();
   }
 
@@ -28,16 +28,16 @@ export class Listeners {
     this.noteChange();
   }
 
-  has(listener: Listener): boolean {
+  has(listener: Callback): boolean {
     return this.members?.has(listener) ?? false;
   }
 
   /** The listeners as they are now. Ask `stillHas` before calling each. */
-  snapshot(): readonly Listener[] {
+  snapshot(): readonly Callback[] {
     return (this.current ??= [...(this.members ?? NOBODY)]);
   }
 
-  stillHas(snapshot: readonly Listener[], listener: Listener): boolean {
+  stillHas(snapshot: readonly Callback[], listener: Callback): boolean {
     return snapshot === this.current || this.has(listener);
   }
 
@@ -45,4 +45,10 @@ export class Listeners {
     this.size = this.members?.size ?? 0;
     this.current = undefined;
   }
+}
+
+/** A component's hooks, which serve every world. */
+export class Hooks {
+  readonly arrivals = new Listeners<Hook>();
+  readonly departures = new Listeners<Hook>();
 }

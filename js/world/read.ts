@@ -2,10 +2,9 @@ import { NO_ID } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
 import type { Entity } from '../entity/types.js';
 import { termsOf } from '../query/modifiers.js';
-import { asPair, asRelation, isConcrete, notATrait, type Pair } from '../relation/pair.js';
+import { asPair, asRelation, isConcrete, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
-import { definitionOf, type Definition } from '../trait/definition.js';
-import type { ExtractStore, Trait } from '../trait/types.js';
+import type { Defined, Definition } from '../trait/definition.js';
 import { stateOf, type WorldState } from './state.js';
 import type { Store } from './store.js';
 import type { World } from './types.js';
@@ -18,7 +17,7 @@ export function heldStore(world: WorldState, entity: Handle, definition: Definit
 
 /** The store of a trait that can come and go with nobody to tell and no user code to run. */
 export function quietStore(world: WorldState, term: unknown): Store | undefined {
-  const definition = definitionOf(term);
+  const definition = (term as Defined)?.[$definition];
   const store = definition === undefined ? undefined : world.stores[definition.index];
   return store !== undefined && store.isQuiet && world.queries.observed === 0 ? store : undefined;
 }
@@ -68,7 +67,9 @@ export function targetsOf(world: WorldState, entity: Handle, relation: unknown):
 /** Whether an entity is one that a pair's target, wildcard or target query stands for. */
 export function pairAccepts(world: WorldState, pair: Pair, target: Handle): boolean {
   if (pair.target === undefined) {
-    return target[$alive] && world.queries.view(termsOf(pair.targetQuery)).query.matches(target.entityId);
+    return (
+      target[$alive] && world.queries.view(termsOf(pair.targetQuery), true).query.matches(target.entityId)
+    );
   }
   return pair.target === '*' || pair.target === target || pair.target === target.entityId;
 }
@@ -76,18 +77,6 @@ export function pairAccepts(world: WorldState, pair: Pair, target: Handle): bool
 /** Those of an entity's targets that a pair stands for. */
 export function matchingTargets(world: WorldState, entity: Handle, pair: Pair): Handle[] {
   return targetsOf(world, entity, pair.relation).filter((target) => pairAccepts(world, pair, target));
-}
-
-/**
- * A trait's data for a whole world, indexed by entity id. The store is the same object for as long as the
- * world is, but growth replaces the columns of a buffer trait, so read them from it after a spawn or an add.
- * Writes to it are not reported as changes; `entity.changed` does that.
- */
-export function getStore<T extends Trait = Trait>(world: World, trait: T): ExtractStore<T> {
-  const state = stateOf(world, 'getStore');
-  const definition = definitionOf(trait);
-  if (definition === undefined || definition.isRelation) throw notATrait(trait, 'getStore');
-  return state.storeOf(definition).data as ExtractStore<T>;
 }
 
 /** The handle of the living entity that has an id, or `undefined` if there is none. */

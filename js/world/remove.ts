@@ -1,5 +1,6 @@
 import { EXCLUDED_COMPONENT, NO_ID, WORLD_ENTITY } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
+import { tagsGoingWith } from '../prefab/is-a.js';
 import { asPair, isConcrete } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
@@ -23,6 +24,7 @@ export function announceRemoval(
   entity: Handle,
   target: Handle | undefined,
   attempt: Attempt,
+  reset = true,
 ): Removal | undefined {
   const id = entity.entityId;
   if (!entity[$alive] || !store.has(id) || (target !== undefined && !target[$alive])) return undefined;
@@ -30,7 +32,7 @@ export function announceRemoval(
   const row = target === undefined ? id : store.rowOfPair(world.running(), id, target.entityId);
   return row < 0
     ? undefined
-    : { store, notice: store.signals.announceDeparture(row, entity, target, attempt) };
+    : { store, notice: store.signals.announceDeparture(row, entity, target, attempt, reset) };
 }
 
 /** Carries out an announced removal. Returns false if a listener has seen to it already. */
@@ -53,47 +55,70 @@ export function checkRemovable(world: WorldState, arg: unknown, caller: string):
   if (isConcrete(pair)) world.idOf(pair.target, 'a target');
 }
 
-/** The usual `entity.remove`: one trait, and nobody listening. Returns false for any other. */
-export function removeQuietly(world: WorldState, entity: Handle, term: unknown): boolean {
+/** The usual removal from a living entity: one trait, and nobody listening. Refuses any other. */
+export function removeQuietly(world: WorldState, id: number, term: unknown): boolean {
   const store = quietStore(world, term);
-  if (store === undefined || !entity[$alive]) return false;
-  world.engine!.remove(store.index, entity.entityId);
+  if (store === undefined) return false;
+  world.engine!.remove(store.index, id);
   return true;
 }
 
 /** `entity.remove`. */
 export function removeFrom(world: WorldState, entity: Handle, ...args: unknown[]): void {
   if (!entity[$alive]) throw deadEntity(entity, 'stripped of a trait');
+  removeAll(world, entity, args, true);
+}
+
+/** Removes components and pairs from a living entity. `reset` is for the remove hooks. */
+export function removeAll(world: WorldState, entity: Handle, args: readonly unknown[], reset: boolean): void {
   if (args.length > 1) for (const arg of args) checkRemovable(world, arg, 'remove');
   let attempt: Attempt | undefined;
-  for (let i = 0; i < args.length; i++) attempt = removeTerm(world, entity, args[i], attempt);
+  for (let i = 0; i < args.length; i++) attempt = removeTerm(world, entity, args[i], reset, attempt);
   attempt?.finish();
 }
 
-/** Removes a trait or pairs from an entity. Makes an attempt only if it has listeners to call. */
+/** Removes a component or pairs from an entity. Makes an attempt only if it has listeners to call. */
 export function removeTerm(
   world: WorldState,
   entity: Handle,
   term: unknown,
+  reset: boolean,
   attempt: Attempt | undefined,
 ): Attempt | undefined {
   const definition = definitionOf(term);
-  if (definition !== undefined && !definition.isRelation) {
-    const store = heldStore(world, entity, definition);
-    return store === undefined ? attempt : removeOne(world, store, entity, undefined, attempt);
-  }
+  if (definition === undefined || definition.isRelation)
+    return removePairs(world, entity, term, reset, attempt);
+  const store = heldStore(world, entity, definition);
+  if (store === undefined) return attempt;
+  if (!definition.isPrefab) return removeOne(world, store, entity, undefined, reset, attempt);
 
+  let latest = attempt;
+  for (const tag of tagsGoingWith(world, entity.entityId, definition)) {
+    const held = heldStore(world, entity, tag);
+    if (held !== undefined) latest = removeOne(world, held, entity, undefined, reset, latest);
+  }
+  return latest;
+}
+
+function removePairs(
+  world: WorldState,
+  entity: Handle,
+  term: unknown,
+  reset: boolean,
+  attempt: Attempt | undefined,
+): Attempt | undefined {
+  const definition = definitionOf(term);
   const pair = definition === undefined ? asPair(term, 'remove') : undefined;
   const store = heldStore(world, entity, definition ?? pair!.relation[$definition]);
   if (pair !== undefined && isConcrete(pair)) {
     const target = world.idOf(pair.target, 'a target');
     if (store === undefined || target === NO_ID) return attempt;
-    return removeOne(world, store, entity, world.handleOf(target), attempt);
+    return removeOne(world, store, entity, world.handleOf(target), reset, attempt);
   }
   if (store === undefined) return attempt;
   let latest = attempt;
   for (const target of pair ? matchingTargets(world, entity, pair) : targetsOf(world, entity, term)) {
-    if (entity[$alive] && target[$alive]) latest = removeOne(world, store, entity, target, latest);
+    if (entity[$alive] && target[$alive]) latest = removeOne(world, store, entity, target, reset, latest);
   }
   return latest;
 }
@@ -103,6 +128,7 @@ function removeOne(
   store: Store,
   entity: Handle,
   target: Handle | undefined,
+  reset: boolean,
   earlier: Attempt | undefined,
 ): Attempt | undefined {
   if (!store.isHooked) {
@@ -110,7 +136,7 @@ function removeOne(
     if (world.queries.observed === 0) return earlier;
   }
   const attempt = earlier ?? new Attempt();
-  const removal = store.isHooked ? announceRemoval(world, store, entity, target, attempt) : undefined;
+  const removal = store.isHooked ? announceRemoval(world, store, entity, target, attempt, reset) : undefined;
   if (removal !== undefined) concludeRemoval(world, removal);
   notify(world, attempt);
   return attempt;

@@ -1,6 +1,13 @@
 import type { Handle } from '../entity/handle.js';
-import type { Attempt, Listener } from './attempt.js';
-import { Listeners } from './listeners.js';
+import { $alive } from '../symbols.js';
+import type { Attempt, Hook, Listener } from './attempt.js';
+import { Listeners, type Hooks } from './listeners.js';
+
+/** A component's hooks, and the way to the store that they are given. */
+export interface HookSource {
+  readonly hooks: Hooks;
+  dataFor(target: Handle | undefined): unknown;
+}
 
 /**
  * The listeners to entities arriving and departing: in a trait, in a query or in the world itself.
@@ -14,12 +21,27 @@ export class Signals {
   readonly departures = new Listeners();
   /** The latest open notice of each row. */
   readonly open: (Notice | undefined)[] = [];
+  readonly source: HookSource | undefined;
 
-  get hasListeners(): boolean {
-    return this.arrivals.size + this.departures.size > 0;
+  constructor(source?: HookSource) {
+    this.source = source;
   }
 
-  post(row: number, entity: Handle, target: Handle | undefined, isArrival: boolean): Notice {
+  get hasListeners(): boolean {
+    const hooks = this.source?.hooks;
+    return (
+      this.arrivals.size + this.departures.size + (hooks ? hooks.arrivals.size + hooks.departures.size : 0) >
+      0
+    );
+  }
+
+  post(
+    row: number,
+    entity: Handle,
+    target: Handle | undefined,
+    isArrival: boolean,
+    detail?: unknown,
+  ): Notice {
     let earlier = this.openAt(row);
     if (earlier?.entity !== entity) {
       earlier = undefined;
@@ -27,7 +49,7 @@ export class Signals {
       // An exclusive relation was aimed twice in one call. Only the last target was ever visible.
       earlier.withdraw();
     }
-    return (this.open[row] = new Notice(this, row, entity, target, isArrival, earlier));
+    return (this.open[row] = new Notice(this, row, entity, target, isArrival, earlier, detail));
   }
 
   /** The open notice that this entity is departing, if there is one. */
@@ -38,8 +60,14 @@ export class Signals {
   }
 
   /** Tells the listeners that an entity is about to depart. The caller closes the notice once it has. */
-  announceDeparture(row: number, entity: Handle, target: Handle | undefined, attempt: Attempt): Notice {
-    const notice = this.departureOf(row, entity, target) ?? this.post(row, entity, target, false);
+  announceDeparture(
+    row: number,
+    entity: Handle,
+    target: Handle | undefined,
+    attempt: Attempt,
+    reset = true,
+  ): Notice {
+    const notice = this.departureOf(row, entity, target) ?? this.post(row, entity, target, false, reset);
     notice.deliver(attempt);
     return notice;
   }
@@ -55,6 +83,14 @@ export class Signals {
   }
 }
 
+interface HookCalls {
+  readonly hooks: Listeners<Hook>;
+  readonly audience: readonly Hook[];
+  called: number;
+  readonly detail: unknown;
+  readonly data: unknown;
+}
+
 /** One event, on its way to the listeners. */
 export class Notice {
   declare readonly entity: Handle;
@@ -66,6 +102,7 @@ export class Notice {
   /** Those who were listening when it happened, and how many of them have been called. */
   declare private readonly audience: readonly Listener[];
   declare private called: number;
+  declare private readonly hookCalls: HookCalls | undefined;
 
   constructor(
     signals: Signals,
@@ -74,6 +111,7 @@ export class Notice {
     target: Handle | undefined,
     isArrival: boolean,
     earlier: Notice | undefined,
+    detail: unknown,
   ) {
     this.signals = signals;
     this.row = row;
@@ -83,24 +121,49 @@ export class Notice {
     this.earlier = earlier;
     this.audience = (isArrival ? signals.arrivals : signals.departures).snapshot();
     this.called = 0;
+    const hooks = isArrival ? signals.source?.hooks.arrivals : signals.source?.hooks.departures;
+    this.hookCalls = hooks?.size
+      ? { hooks, audience: hooks.snapshot(), called: 0, detail, data: signals.source!.dataFor(target) }
+      : undefined;
   }
 
-  /** Calls the listeners that have yet to hear of it. */
+  /** Calls those who have yet to hear of it. Hooks fill and clear the store, so listeners run between the two. */
   deliver(attempt: Attempt): void {
-    if (this.earlier !== undefined) {
-      this.earlier.deliver(attempt);
-      this.earlier = undefined;
-    }
+    this.prepare(attempt);
     const { audience } = this;
     const listeners = this.isArrival ? this.signals.arrivals : this.signals.departures;
     while (this.called < audience.length) {
       const listener = audience[this.called++];
       if (listeners.stillHas(audience, listener)) attempt.call(listener, this.entity, this.target);
     }
+    if (this.hookCalls !== undefined) this.callHooks(this.hookCalls, attempt);
+  }
+
+  /** Does what must come before any listener: the event before this one, and the add hooks. */
+  prepare(attempt: Attempt): void {
+    if (this.earlier !== undefined) {
+      this.earlier.deliver(attempt);
+      this.earlier = undefined;
+    }
+    if (this.hookCalls !== undefined && this.isArrival) this.callHooks(this.hookCalls, attempt);
+  }
+
+  private callHooks(calls: HookCalls, attempt: Attempt): void {
+    // Only a reset of the world can kill the entity without finishing this notice first.
+    while (calls.called < calls.audience.length && this.entity[$alive]) {
+      const hook = calls.audience[calls.called++];
+      try {
+        if (calls.hooks.stillHas(calls.audience, hook))
+          hook(this.entity, this.target, calls.detail, calls.data);
+      } catch (error) {
+        attempt.fail(error);
+      }
+    }
   }
 
   withdraw(): void {
     this.called = this.audience.length;
+    if (this.hookCalls !== undefined) this.hookCalls.called = Infinity;
   }
 
   /** False once it has been closed, perhaps by a nested operation, or a later one has been posted. */
@@ -125,6 +188,7 @@ export function withNotice(notices: Notice[] | undefined, notice: Notice): Notic
 
 /** Delivers and closes notices of things that have already happened. */
 export function deliverAll(notices: readonly Notice[], attempt: Attempt): void {
+  if (notices.length > 1) for (const notice of notices) notice.prepare(attempt);
   for (let i = 0; i < notices.length; i++) {
     notices[i].deliver(attempt);
     notices[i].close();

@@ -8,6 +8,7 @@ import type { Tracker } from '../query/modifiers.js';
 import { $alive, $die, $world } from '../symbols.js';
 import type { Definition } from '../trait/definition.js';
 import type { Trait } from '../trait/types.js';
+import type { Plans } from './instances.js';
 import { Signals } from './signals.js';
 import { Store } from './store.js';
 import type { World } from './types.js';
@@ -25,6 +26,8 @@ export class WorldState {
   readonly storesByComponent: Store[] = [];
   /** Every store ever made. One that a user holds stays the right one after a reset. */
   readonly allStores = new Map<Definition, Store>();
+  /** The relations among `stores`. */
+  readonly relations: Store[] = [];
   readonly traits = new Set<Trait>();
   /** By id, made on first need. A dead handle stays until its id is reused, for `Removed` to report. */
   handles: (Handle | undefined)[] = [];
@@ -37,6 +40,7 @@ export class WorldState {
   /** The tick at which each tracker was made. One that is older than the world sees it from the start. */
   trackerStarts = new WeakMap<Tracker, number>();
   tracksChanges = false;
+  plans: Plans | undefined = undefined;
   /** What each `createActions` has made for this world. */
   actions = new WeakMap<object, unknown>();
   private readonly HandleClass: typeof Handle;
@@ -59,8 +63,9 @@ export class WorldState {
     const store = this.allStores.get(definition) ?? new Store(definition);
     this.attach(store);
     this.allStores.set(definition, store);
-    this.traits.add(definition.trait);
-    return (this.stores[definition.index] = store);
+    if (definition.isTrait) this.traits.add(definition.trait);
+    if (definition.isRelation) this.relations.push(store);
+    return (this.stores[definition.claimIndex()] = store);
   }
 
   attach(store: Store): void {
@@ -97,6 +102,11 @@ export class WorldState {
     // A gap would turn the array into a dictionary.
     while (handles.length < id) handles.push(undefined);
     return (handles[id] = new this.HandleClass(this, id, generation));
+  }
+
+  /** For a new entity that gets no handle yet: drops that of the last one with its id. */
+  forgetHandle(id: number): void {
+    if (id < this.handles.length) this.handles[id] = undefined;
   }
 
   /** The handles of the first `count` ids that the engine has listed. */

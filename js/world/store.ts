@@ -4,32 +4,31 @@ import { firstTargetIn, hasBit, hasEnds, NO_WORDS } from '../engine/views.js';
 import type { EngineWorld } from '../engine/world.js';
 import type { Handle } from '../entity/handle.js';
 import { failure, outOfMemory } from '../errors.js';
+import { $alive, $extras } from '../symbols.js';
 import { accessorsFor, type Accessors } from '../trait/accessors.js';
-import type { Definition, Field } from '../trait/definition.js';
+import type { Definition, Field, TargetStore } from '../trait/definition.js';
 import { IsExcluded } from '../trait/trait.js';
-import { Listeners } from './listeners.js';
-import { Signals } from './signals.js';
-
-/** A component to add, with its checked value and, for a pair, its target. */
-export interface Addition {
-  readonly store: Store;
-  readonly value: unknown;
-  readonly target: Handle | undefined;
-}
+import { Addition } from './addition.js';
+import { Listeners, type Hooks } from './listeners.js';
+import { Signals, type HookSource } from './signals.js';
 
 /** One component in one world: its data and listeners, and a view of its members in the engine. */
-export class Store {
+export class Store implements HookSource {
   readonly definition: Definition;
   /** What `getStore` returns. It is the same object for as long as the world is. */
-  readonly data: unknown;
+  data: unknown;
+  /** False until a store from a user's factory is first needed. */
+  isMade: boolean;
+  readonly hooks: Hooks;
+  /** Whether it has records. */
   readonly hasData: boolean;
   readonly read: Accessors['read'];
   readonly check: Accessors['check'];
   readonly write: Accessors['write'];
   readonly initialise: Accessors['initialise'];
   /** Adding it with its defaults, kept so that the common case allocates nothing. */
-  readonly bare: Addition = { store: this, value: undefined, target: undefined };
-  readonly signals = new Signals();
+  readonly bare: Addition;
+  readonly signals: Signals = new Signals(this);
   readonly changeListeners = new Listeners();
   /** Whether `signals` has listeners. */
   isHooked = false;
@@ -42,6 +41,7 @@ export class Store {
   private members = NO_WORDS;
   private ends = NO_WORDS;
   private capacity = 0;
+  private targetStores: Map<Handle, TargetStore> | undefined = undefined;
 
   constructor(definition: Definition) {
     const { kind, fields } = definition.storage;
@@ -54,6 +54,40 @@ export class Store {
     this.check = accessors.check;
     this.write = accessors.write;
     this.initialise = accessors.initialise;
+    this.isMade = definition.makeStore === undefined;
+    this.hooks = definition.hooks;
+    this.bare = new Addition(this, undefined, undefined);
+  }
+
+  /** Returns the data, first running the user's factory if that is still to do. */
+  makeData(): unknown {
+    if (!this.isMade) {
+      this.data = this.definition.makeStore!();
+      this.isMade = true;
+      this.noteQuiet();
+    }
+    return this.data;
+  }
+
+  /** Returns a target's store, first running the user's factory if that is still to do. */
+  makeTargetStore(target: Handle): TargetStore {
+    const stores = (this.targetStores ??= new Map<Handle, TargetStore>());
+    const known = stores.get(target);
+    if (known !== undefined) return known;
+    const made = this.definition.makeTargetStore!();
+    if (target[$alive]) {
+      stores.set(target, made);
+      (target[$extras].cleanups ??= new Set()).add(() => stores.delete(target));
+    }
+    return made;
+  }
+
+  targetStoreOf(target: Handle): TargetStore | undefined {
+    return this.targetStores?.get(target);
+  }
+
+  dataFor(target: Handle | undefined): unknown {
+    return target === undefined ? this.data : this.targetStoreOf(target)?.data;
   }
 
   /** For a relation, whether the entity has any target. */
@@ -96,11 +130,12 @@ export class Store {
     this.findViews(engine);
   }
 
-  /** Lets go of the engine's memory, which is about to be freed. */
+  /** Lets go of a user's store, and of the engine's memory, which is about to be freed. */
   detach(): void {
     this.index = -1;
     this.limit = this.capacity = 0;
     this.members = this.ends = NO_WORDS;
+    if (this.definition.makeStore !== undefined) [this.data, this.isMade] = [undefined, false];
     for (const field of this.definition.storage.fields) {
       if (field.Column) (this.data as Record<string, unknown>)[field.name] = emptyArray(field);
     }
@@ -119,9 +154,13 @@ export class Store {
   /** Call after a listener comes or goes. */
   noteListeners(engine: EngineWorld | undefined): void {
     this.isHooked = this.signals.hasListeners;
-    const { isRelation, hasFactories } = this.definition;
-    this.isQuiet = !(this.isHooked || isRelation || hasFactories);
+    this.noteQuiet();
     if (this.index >= 0) engine?.setHooked(this.index, this.isHooked);
+  }
+
+  private noteQuiet(): void {
+    const { isRelation, isPrefab, hasFactories } = this.definition;
+    this.isQuiet = this.isMade && !(this.isHooked || isRelation || isPrefab || hasFactories);
   }
 
   /** Makes room for `id`. If that overruns a fixed capacity, returns the error to throw once all is done. */

@@ -1,5 +1,6 @@
+import type { Addable, DefinedComponent, Removable } from '../component/types.js';
 import type { Disposer } from '../dispose.js';
-import type { Entity } from '../entity/types.js';
+import type { Entity, GetRecord, SetRecord } from '../entity/types.js';
 import type {
   Query,
   QueryParameter,
@@ -8,26 +9,19 @@ import type {
   QueryUnsubscriber,
 } from '../query/types.js';
 import type { Relation, RelationPair } from '../relation/types.js';
-import type {
-  ConfigurableTrait,
-  ExtractSchema,
-  SetTraitCallback,
-  Trait,
-  TraitRecord,
-  TraitValue,
-} from '../trait/types.js';
+import type { Trait } from '../trait/types.js';
 
 /** What `createWorld` takes. */
 export interface WorldOptions {
   /** The traits of the world itself. */
-  traits?: ConfigurableTrait[];
+  traits?: Addable[];
   /** Whether to wait for `world.init()`. */
   lazy?: boolean;
 }
 
 /** Subscribes to a trait, to a relation, or to the pairs with some target. */
 interface Subscribe {
-  (trait: Trait, callback: (entity: Entity) => void): QueryUnsubscriber;
+  (trait: Trait | DefinedComponent, callback: (entity: Entity) => void): QueryUnsubscriber;
   (relation: Relation | RelationPair, callback: (entity: Entity, target: Entity) => void): QueryUnsubscriber;
   (
     term: Trait | Relation | RelationPair,
@@ -47,36 +41,33 @@ export interface World extends Disposer {
   readonly traits: Set<Trait>;
 
   /** Starts a lazy world or revives a destroyed one, with the given traits. Does nothing on a running world. */
-  init(...traits: ConfigurableTrait[]): void;
+  init(...traits: Addable[]): void;
   /** Destroys every entity, then drops the world's traits and subscriptions. Stores stay, with their defaults. */
   reset(): void;
   /** As `reset`, and returns the world's memory and its id. Views of its columns must not be used afterwards. */
   destroy(): void;
 
   /** Makes an entity with the given traits. */
-  spawn(...traits: ConfigurableTrait[]): Entity;
+  spawn(...traits: Addable[]): Entity;
   /** Makes `count` entities with the same traits, and returns their ids. */
-  spawnMany(count: number, ...traits: ConfigurableTrait[]): Uint32Array;
+  spawnMany(count: number, ...traits: Addable[]): Uint32Array;
   /** Adds traits to many entities, given as ids or handles. If one of them is dead, nothing changes. */
-  addMany(entities: Iterable<number>, ...traits: ConfigurableTrait[]): void;
+  addMany(entities: Iterable<number>, ...traits: Addable[]): void;
   /** Removes traits from many entities. If one of them is dead, nothing changes. */
-  removeMany(entities: Iterable<number>, ...traits: (Trait | RelationPair)[]): void;
+  removeMany(entities: Iterable<number>, ...traits: Removable[]): void;
   /** Destroys many entities and frees their ids. If one of them is dead already, nothing changes. */
   destroyMany(entities: Iterable<number>): void;
 
   /** Whether an entity or an id is alive in this world, or whether the world itself has a trait. */
-  has(subject: Entity | number | Trait | RelationPair): boolean;
+  has(subject: Entity | number | Removable): boolean;
   /** Adds traits to the world itself. They never show up in queries. */
-  add(...traits: ConfigurableTrait[]): void;
+  add(...traits: Addable[]): void;
   /** Removes traits from the world itself. */
-  remove(...traits: (Trait | RelationPair)[]): void;
+  remove(...traits: Removable[]): void;
   /** The world's own record for a trait, or `undefined` if it has none. */
-  get<T extends Trait | RelationPair>(trait: T): TraitRecord<ExtractSchema<T>> | undefined;
+  get: GetRecord;
   /** Writes to a trait of the world itself, and reports the change. */
-  set<T extends Trait | RelationPair>(
-    trait: T,
-    value: TraitValue<ExtractSchema<T>> | SetTraitCallback<T>,
-  ): void;
+  set: SetRecord<[]>;
 
   /** The entities that match a query from `createQuery`. */
   query<Terms extends QueryParameter[]>(query: Query<Terms>): QueryResult<Terms>;

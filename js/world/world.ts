@@ -1,3 +1,4 @@
+import type { Addable } from '../component/types.js';
 import { DISPOSE } from '../dispose.js';
 import { Reuse, WORLD_ENTITY } from '../engine/constants.js';
 import { Handle } from '../entity/handle.js';
@@ -7,7 +8,6 @@ import { queryEntities, queryFirst } from '../query/run.js';
 import { asPair, isPair } from '../relation/pair.js';
 import { $alive, $world } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
-import type { ConfigurableTrait } from '../trait/types.js';
 import { spawn } from './add.js';
 import type { Listener } from './attempt.js';
 import { addMany, destroyMany, removeMany, spawnMany } from './bulk.js';
@@ -19,7 +19,7 @@ import type { World, WorldOptions } from './types.js';
 /** Makes a world. With `lazy`, it starts nothing until `world.init()`. */
 export function createWorld(options: WorldOptions): World;
 /** Makes a world, which holds entities and their data, and gives the world itself the traits. */
-export function createWorld(...traits: ConfigurableTrait[]): World;
+export function createWorld(...traits: Addable[]): World;
 export function createWorld(...args: unknown[]): World {
   const { traits, lazy } = optionsFrom(args);
   const state = new WorldState(Handle);

@@ -1,0 +1,125 @@
+import { Reuse } from '../engine/constants.js';
+import { describe, failure } from '../errors.js';
+import { IsA, prefabsOf } from '../prefab/is-a.js';
+import { checkStaticTerms, isModifier } from '../query/modifiers.js';
+import { asRelation } from '../relation/pair.js';
+import type { Relation } from '../relation/types.js';
+import { definitionOf } from '../trait/definition.js';
+import { addQuietly, addTo, spawnId } from '../world/add.js';
+import { destroyId } from '../world/destroy.js';
+import { removeAll, removeQuietly } from '../world/remove.js';
+import { stateOf } from '../world/state.js';
+import type { World } from '../world/types.js';
+import { findComponent, toAddable } from './plain-values.js';
+import type { AnyComponent, Prefab } from './types.js';
+
+// The functions of bitECS. They speak in ids, and take any value as a component.
+
+/**
+ * Makes an entity and returns its id. Each argument is a component, `withParams(component, params)`, a pair
+ * or a prefab.
+ *
+ * @example
+ * const eid = addEntity(world, IsA(Ship), withParams(Name, 'hero'), ChildOf(scene));
+ */
+export function addEntity(world: World, ...components: AnyComponent[]): number {
+  const state = stateOf(world, 'addEntity');
+  const args: unknown[] = components;
+  for (let i = 0; i < args.length; i++) args[i] = toAddable(args[i], 'addEntity');
+  return spawnId(state, args);
+}
+
+/**
+ * Destroys an entity, with those that its relations take along, and does nothing if it is gone already. Their
+ * ids are not reused before {@link flushRemovedEntities}, so a stale id cannot be mistaken for a new entity.
+ */
+export function removeEntity(world: World, eid: number): void {
+  const state = stateOf(world, 'removeEntity');
+  const id = state.idOf(eid, 'the entity to remove');
+  if (id >= 0) destroyId(state, id, Reuse.afterFlush);
+}
+
+/** Lets the ids that `removeEntity` has held back be used again. Call it once a frame. */
+export function flushRemovedEntities(world: World): void {
+  stateOf(world, 'flushRemovedEntities').engine?.flushRemoved();
+}
+
+/** Whether a living entity has this id. */
+export function entityExists(world: World, eid: number): boolean {
+  stateOf(world, 'entityExists');
+  return typeof eid === 'number' || typeof eid === 'object' ? world.has(eid) : false;
+}
+
+/** Gives an entity components. One that it has already is left as it is, and its hooks do not run. */
+export function addComponents(world: World, eid: number, ...components: AnyComponent[]): void {
+  const state = stateOf(world, 'addComponents');
+  const id = state.livingId(eid, 'the entity to add to');
+  const args: unknown[] = components;
+  for (let i = 0; i < args.length; i++) args[i] = toAddable(args[i], 'addComponents');
+  if (args.length !== 1 || !addQuietly(state, id, args[0])) addTo(state, state.handleOf(id), ...args);
+}
+
+/** As {@link addComponents}, for one component and its params. */
+export function addComponent(world: World, eid: number, component: AnyComponent, params?: unknown): void {
+  addComponents(world, eid, params === undefined ? component : [component, params]);
+}
+
+/** Whether an entity has a component or a pair, or is an instance of a prefab. */
+export function hasComponent(world: World, eid: number, component: AnyComponent): boolean {
+  const state = stateOf(world, 'hasComponent');
+  const id = state.idOf(eid, 'the entity to look at');
+  const term = findComponent(component, 'hasComponent');
+  if (id < 0 || term === undefined) return false;
+  const definition = definitionOf(term);
+  if (definition !== undefined) return state.stores[definition.index]?.has(id) ?? false;
+  if (!isModifier(term)) return state.handleOf(id).has(term);
+  checkStaticTerms([term], 'hasComponent');
+  return state.queries.view([term], true).query.matches(id);
+}
+
+function remove(world: World, eid: number, components: unknown[], reset: boolean, caller: string): void {
+  const state = stateOf(world, caller);
+  const id = state.livingId(eid, 'the entity to remove from');
+  const terms = components.map((component) => findComponent(component, caller));
+  if (terms.length === 1 && removeQuietly(state, id, terms[0])) return;
+  removeAll(
+    state,
+    state.handleOf(id),
+    terms.filter((term) => term !== undefined),
+    reset,
+  );
+}
+
+/** Takes a component from an entity. Its remove hooks get `reset`, which asks them to clear its data. */
+export function removeComponent(world: World, eid: number, component: AnyComponent, reset = true): void {
+  if (typeof reset !== 'boolean') {
+    throw failure(
+      `removeComponent was given ${describe(reset)} as "reset". Pass true or false, or use removeComponents.`,
+      TypeError,
+    );
+  }
+  remove(world, eid, [component], reset, 'removeComponent');
+}
+
+/** Takes components from an entity, with `reset` true. */
+export function removeComponents(world: World, eid: number, ...components: AnyComponent[]): void {
+  remove(world, eid, components, true, 'removeComponents');
+}
+
+/** The prefabs that an entity is an instance of, with those that they inherit from. */
+export function getRelationTargets(world: World, eid: number, relation: typeof IsA): Prefab[];
+/** The ids of an entity's targets in a relation. */
+export function getRelationTargets(world: World, eid: number, relation: Relation): number[];
+export function getRelationTargets(world: World, eid: number, relation: unknown): unknown[] {
+  const state = stateOf(world, 'getRelationTargets');
+  const id = state.idOf(eid, 'the entity to look at');
+  if (relation === IsA) return id < 0 ? [] : prefabsOf(state, id).map(({ definition }) => definition.trait);
+  const store = state.stores[asRelation(relation, 'getRelationTargets').index];
+  if (id < 0 || store === undefined) return [];
+  const engine = state.running();
+  const count = engine.listTargets(store.index, id);
+  const list = engine.list(count);
+  const targets = new Array<number>(count);
+  for (let i = 0; i < count; i++) targets[i] = list[i];
+  return targets;
+}

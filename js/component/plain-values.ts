@@ -1,0 +1,82 @@
+import { isHandle } from '../entity/is-handle.js';
+import { describe, failure } from '../errors.js';
+import { isPair } from '../relation/pair.js';
+import { $modifier, $queryRef, $world } from '../symbols.js';
+import { classDefinition, Definition, definitionOf, NO_STORAGE, tokenFor } from '../trait/definition.js';
+
+const objects = new WeakMap<object, unknown>();
+const primitives = new Map<unknown, unknown>();
+
+const isObject = (value: unknown): value is object =>
+  typeof value === 'object' || typeof value === 'function';
+
+/** Whether a value is a component, a pair or a modifier by its own make. */
+function isMade(value: unknown): boolean {
+  if (!isObject(value) || value === null) return false;
+  return definitionOf(value) !== undefined || isPair(value) || $modifier in value;
+}
+
+/** The stand-in of a plain value that has been used as a component, and otherwise `undefined`. */
+function knownToken(value: unknown): unknown {
+  return isObject(value) ? objects.get(value) : primitives.get(value);
+}
+
+/** As `toComponent`, but a plain value that is new gives `undefined`: nothing can have it yet. */
+export function findComponent(value: unknown, caller: string): unknown {
+  const known = knownToken(value) ?? (isMade(value) ? value : undefined);
+  if (known === undefined) checkUsable(value, caller);
+  return known;
+}
+
+/** Lets any value be a component: one that is not made as one gets a stand-in, which has it as its store. */
+export function toComponent(value: unknown, caller: string): unknown {
+  return definitionOf(value) === undefined ? (findComponent(value, caller) ?? adopt(value)) : value;
+}
+
+function adopt(value: unknown): unknown {
+  // A class that was compiled down to a function.
+  if (typeof value === 'function' && value.prototype !== undefined) return classDefinition(value).trait;
+  const definition = new Definition(NO_STORAGE, `component ${describe(value)}`);
+  definition.makeStore = () => value;
+  const token = tokenFor(definition);
+  if (isObject(value)) objects.set(value, token);
+  else primitives.set(value, token);
+  return token;
+}
+
+function checkUsable(value: unknown, caller: string): void {
+  const mistake = mistakeIn(value);
+  if (mistake !== undefined) throw failure(`${caller} was given ${mistake}`, TypeError);
+}
+
+function mistakeIn(value: unknown): string | undefined {
+  if (value === undefined || value === null) {
+    return `${value} as a component. Check that it is defined and imported before it is used.`;
+  }
+  if (!isObject(value)) return undefined;
+  if (isHandle(value))
+    return 'an entity as a component. Link to it with a relation, such as ChildOf(entity).';
+  if ($world in value) return 'a world as a component. The world goes first, and only once.';
+  if ($queryRef in value) return 'a created query as a component. Pass it in place of the whole list.';
+  if (Array.isArray(value) && isComponent(value[0])) {
+    return 'an array that starts with a component. Spread a list of components, and pass params only when adding.';
+  }
+  return undefined;
+}
+
+/** Numbers are left out, since an array that is a store may well start with one. */
+function isComponent(value: unknown): boolean {
+  return isMade(value) || (typeof value !== 'number' && value !== null && knownToken(value) !== undefined);
+}
+
+/**
+ * As `toComponent`, for an argument that may also be `[component, params]`. An array can be a store too, but
+ * then it has nothing at index 0, which is the world's own entity, or it has another length.
+ */
+export function toAddable(arg: unknown, caller: string): unknown {
+  if (!Array.isArray(arg) || arg.length !== 2 || arg[0] === undefined || objects.has(arg)) {
+    return toComponent(arg, caller);
+  }
+  const component = toComponent(arg[0], caller);
+  return component === arg[0] ? arg : [component, arg[1]];
+}

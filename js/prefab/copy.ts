@@ -1,0 +1,110 @@
+import { isHandle } from '../entity/is-handle.js';
+import { definitionOf } from '../trait/definition.js';
+
+type Seen = Map<object, unknown>;
+
+/** Whether instances get the very same value: it is immutable, an identity, or a resource of the host. */
+function isShared(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null || isHandle(value) || definitionOf(value)) return true;
+  if (Array.isArray(value) || ArrayBuffer.isView(value) || hasClone(value)) return false;
+  if (value instanceof Map || value instanceof Set || value instanceof Date || value instanceof ArrayBuffer)
+    return false;
+  return Object.prototype.toString.call(value) !== '[object Object]';
+}
+
+function hasClone(value: object): value is { clone(): unknown } {
+  return (
+    Object.getPrototypeOf(value) !== Object.prototype &&
+    typeof (value as { clone?: unknown }).clone === 'function'
+  );
+}
+
+/** A copy with nothing mutable in common with the value. An object with a `clone` method copies itself. */
+export function deepCopy(value: unknown, seen: Seen = new Map()): unknown {
+  if (isShared(value)) return value;
+  const source = value as object;
+  if (seen.has(source)) return seen.get(source);
+  const copy = emptyCopy(source);
+  seen.set(source, copy ?? wholeCopy(source));
+  if (copy === undefined) return seen.get(source);
+
+  if (source instanceof Map) {
+    for (const [key, item] of source) (copy as Map<unknown, unknown>).set(key, deepCopy(item, seen));
+  } else if (source instanceof Set) {
+    for (const item of source) (copy as Set<unknown>).add(deepCopy(item, seen));
+  }
+  for (const key of Reflect.ownKeys(source)) {
+    const property = Object.getOwnPropertyDescriptor(source, key)!;
+    if (Array.isArray(source) && key === 'length') (copy as unknown[]).length = source.length;
+    else if (!('value' in property)) Object.defineProperty(copy, key, property);
+    else {
+      const { enumerable } = property;
+      Object.defineProperty(copy, key, {
+        value: deepCopy(property.value, seen),
+        enumerable,
+        writable: true,
+        configurable: true,
+      });
+    }
+  }
+  return copy;
+}
+
+/** A container to copy the contents into, or nothing for a value that is copied in one piece. */
+function emptyCopy(source: object): object | undefined {
+  if (
+    hasClone(source) ||
+    ArrayBuffer.isView(source) ||
+    source instanceof Date ||
+    source instanceof ArrayBuffer
+  ) {
+    return undefined;
+  }
+  const empty = Array.isArray(source)
+    ? []
+    : source instanceof Map
+      ? new Map()
+      : source instanceof Set
+        ? new Set()
+        : {};
+  return Object.setPrototypeOf(empty, Object.getPrototypeOf(source) as object | null) as object;
+}
+
+function wholeCopy(source: object): unknown {
+  if (hasClone(source)) return source.clone();
+  if (source instanceof Date) return new Date(source);
+  if (source instanceof ArrayBuffer) return source.slice(0);
+  // Not `structuredClone`, which would copy all of the buffer behind a view.
+  const { buffer, byteOffset, byteLength } = source as ArrayBufferView;
+  if (source instanceof DataView)
+    return new DataView(new Uint8Array(buffer, byteOffset, byteLength).slice().buffer);
+  return Uint8Array.prototype.slice.call(source);
+}
+
+/** Makes copies of a value that nobody changes, much faster than `deepCopy` where it is a tree of literals. */
+export function copierOf(value: unknown): (() => unknown) | undefined {
+  if (isShared(value)) return undefined;
+  return literalCopier(value as object, new Set()) ?? (() => deepCopy(value));
+}
+
+function literalCopier(source: object, seen: Set<object>): (() => unknown) | undefined {
+  const isArray = Object.getPrototypeOf(source) === Array.prototype;
+  if (seen.has(source) || (!isArray && Object.getPrototypeOf(source) !== Object.prototype)) return undefined;
+  seen.add(source);
+  const nested: [key: string, copy: () => unknown][] = [];
+  for (const key of Reflect.ownKeys(source)) {
+    if (isArray && key === 'length') continue;
+    const property = Object.getOwnPropertyDescriptor(source, key)!;
+    const isOrdinary = typeof key === 'string' && property.enumerable && 'value' in property;
+    if (!isOrdinary || (isArray && !/^\d+$/.test(key))) return undefined;
+    if (isShared(property.value)) continue;
+    const copy = literalCopier(property.value as object, seen);
+    if (copy === undefined) return undefined;
+    nested.push([key, copy]);
+  }
+  return () => {
+    const copy = (isArray ? (source as unknown[]).slice() : { ...source }) as Record<string, unknown>;
+    for (let i = 0; i < nested.length; i++) copy[nested[i][0]] = nested[i][1]();
+    return copy;
+  };
+}
