@@ -84,5 +84,5 @@ export function createEventQueue<const C extends readonly AnyComponent[]>(
     events = [];
     return drained;
   };
-  return { drain, dispose, [DISPOSE]: dispose } as EventQueue<C[number]>;
+  return { drain, dispose, [DISPOSE]: dispose } as unknown as EventQueue<C[number]>;
 }

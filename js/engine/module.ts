@@ -24,7 +24,17 @@ export function engine(): Engine {
 function start(): Engine {
   const memory = createMemory();
   const create = loadGlue(nodeRequire, 'parvi', '.', {}, PoolWorker);
-  const module = create({ wasmBinary: decode(wasmBase64), wasmMemory: memory });
+  let module: MainModule;
+  try {
+    module = create({ wasmBinary: decode(wasmBase64), wasmMemory: memory });
+  } catch (cause) {
+    if (!(cause instanceof WebAssembly.CompileError)) throw cause;
+    throw new Error(
+      "parvi: the engine cannot start because its WebAssembly was refused. Allow 'wasm-unsafe-eval' in the " +
+        "page's script-src, or use a browser that supports WebAssembly SIMD and threads.",
+      { cause },
+    );
+  }
   return { module, exports: (module as unknown as { wasmExports: WebAssembly.Exports }).wasmExports, memory };
 }
 

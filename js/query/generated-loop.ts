@@ -79,8 +79,9 @@ function stillHas(slot: Slot, n: number): string {
 }
 
 function findRow(slot: Slot, n: number): string {
-  if (slot.isDirect) return `const row${n} = id;`;
-  return `const row${n} = slot${n}.rowToRead(entity); ${slot.presence === 'required' ? `if (row${n} < 0) continue;` : ''}`;
+  if (slot.isDirect) return `const row${n} = id, target${n} = undefined;`;
+  return `const row${n} = slot${n}.rowToRead(entity), target${n} = slot${n}.targetFor(entity);
+    ${slot.presence === 'required' ? `if (row${n} < 0) continue;` : ''}`;
 }
 
 function read(slot: Slot, n: number, writes: boolean): string {
@@ -97,7 +98,7 @@ function read(slot: Slot, n: number, writes: boolean): string {
 function check(slot: Slot, n: number): string {
   const isHeld = slot.isDirect
     ? `isIntact || (entity[$alive] && store${n}.has(id))`
-    : `row${n} >= 0 && slot${n}.rowOf(entity) === row${n}`;
+    : `slot${n}.stillHolds(entity, row${n}, target${n})`;
   const start = `const isHeld${n} = ${isHeld}, after${n} = state[${n}];`;
   if (isWhole(slot.store)) return start;
   const isOdd = eachField(slot, n, (key, _, field) =>
@@ -118,7 +119,7 @@ function isDifferent(now: string, old: string, field: Field): string {
 }
 
 function writeBack(slot: Slot, n: number): string {
-  const report = `changes.push(entity, slot${n});`;
+  const report = `changes.push(entity, slot${n}, target${n});`;
   if (isWhole(slot.store)) {
     return `if (isHeld${n} && (after${n} !== record${n} || tracked${n}) &&
       commitValue(store${n}, row${n}, after${n}, record${n}, copy${n}) && tracked${n}) ${report}`;

@@ -18,7 +18,7 @@ export class Slot {
   readonly isDirect: boolean;
   private readonly world: WorldState;
   /** For a relation: which of an entity's targets the record is about. Returns NO_ID if none. */
-  readonly targetOf: ((source: number) => number) | undefined;
+  private readonly targetOf: ((source: number) => number) | undefined;
 
   constructor(world: WorldState, store: Store, presence: Presence, targetOf?: (source: number) => number) {
     this.world = world;
@@ -35,6 +35,17 @@ export class Slot {
     if (this.targetOf === undefined) return id;
     const target = this.targetOf(id);
     return target === NO_ID ? -1 : this.store.rowOfPair(this.world.running(), id, target);
+  }
+
+  /** For a relation, the target that the entity's record is about now. */
+  targetFor(entity: Handle): Handle | undefined {
+    const target = this.targetOf === undefined || !entity[$alive] ? NO_ID : this.targetOf(entity.entityId);
+    return target === NO_ID ? undefined : this.world.handleOf(target);
+  }
+
+  /** Whether the record that was read from `row`, about `target`, is still the entity's. */
+  stillHolds(entity: Handle, row: number, target: Handle | undefined): boolean {
+    return row >= 0 && this.rowOf(entity) === row && this.targetFor(entity) === target;
   }
 
   /** The row to read. A removed trait's last values are still in theirs. */

@@ -9,6 +9,9 @@ import type { Layout, Slot } from './layout.js';
 /** What a user passes to `updateEach` and `readEach`. */
 export type LoopCallback = (state: unknown[], entity: Handle, index: number) => void;
 
+/** Three items for each change: the entity, the slot, and a pair's target. */
+export type Changes = (Handle | Slot | undefined)[];
+
 /** Where and when a result was made. While the engine's `losses` are the same, its entities need no check. */
 export interface Origin {
   readonly engine: { readonly losses: number };
@@ -17,15 +20,15 @@ export interface Origin {
 
 /**
  * Calls back with each entity's records. It skips an entity that has since died or lost a required record.
- * Without `changes` it only reads. With it, it writes back what the callback changed, and appends the entity
- * and the slot for each change to a slot that `tracked` names.
+ * Without `changes` it only reads. With it, it writes back what the callback changed, and notes each
+ * change to a slot that `tracked` names.
  */
 export type Loop = (
   layout: Layout,
   entities: readonly Handle[],
   callback: LoopCallback,
   tracked: readonly boolean[],
-  changes: (Handle | Slot)[] | undefined,
+  changes: Changes | undefined,
   origin: Origin,
 ) => void;
 
@@ -95,12 +98,13 @@ export const plainLoop: Loop = ({ slots, visitsDead }, entities, callback, track
       continue;
     }
     const before = state.slice();
+    const targets = slots.map((slot) => slot.targetFor(entity));
     const copies = state.map((record, i) =>
       tracked[i] || !isWhole(slots[i].store) ? snapshot(record) : undefined,
     );
     callback(state, entity, index);
 
-    const isHeld = slots.map((slot, i) => rows[i] >= 0 && slot.rowOf(entity) === rows[i]);
+    const isHeld = slots.map((slot, i) => slot.stillHolds(entity, rows[i], targets[i]));
     slots.forEach(({ store }, i) => {
       if (isHeld[i] && !isWhole(store)) checkRecord(store, state[i]);
     });
@@ -109,7 +113,7 @@ export const plainLoop: Loop = ({ slots, visitsDead }, entities, callback, track
       const hasChanged = isWhole(slot.store)
         ? commitValue(slot.store, rows[i], state[i], before[i], copies[i])
         : commitFields(slot.store, rows[i], state[i] as Fields, copies[i] as Fields);
-      if (hasChanged && tracked[i]) changes.push(entity, slot);
+      if (hasChanged && tracked[i]) changes.push(entity, slot, targets[i]);
     });
   }
 };

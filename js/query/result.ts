@@ -1,12 +1,11 @@
 import type { Handle } from '../entity/handle.js';
 import { checkCallback, describe, failure } from '../errors.js';
-import { $alive } from '../symbols.js';
 import { Attempt } from '../world/attempt.js';
 import { reportChange } from '../world/change.js';
 import type { WorldState } from '../world/state.js';
 import { loopFor } from './generated-loop.js';
 import { layoutOf, type Layout, type Slot } from './layout.js';
-import type { LoopCallback, Origin } from './loop.js';
+import type { Changes, LoopCallback, Origin } from './loop.js';
 import { withStores } from './stores.js';
 import type { QueryResultOptions } from './types.js';
 
@@ -84,7 +83,7 @@ function update(context: Context, entities: Handle[], callback: LoopCallback, mo
     tracked.push(mode === 'always' || (mode === 'auto' && isFollowed));
   }
 
-  const changes: (Handle | Slot)[] = [];
+  const changes: Changes = [];
   const attempt = new Attempt();
   try {
     loopFor(layout, entities, callback, true)(layout, entities, callback, tracked, changes, context);
@@ -92,12 +91,9 @@ function update(context: Context, entities: Handle[], callback: LoopCallback, mo
     // What was written before the throw is still reported.
     attempt.fail(error);
   }
-  for (let i = 0; i < changes.length; i += 2) {
-    const entity = changes[i] as Handle;
-    const slot = changes[i + 1] as Slot;
-    if (!entity[$alive] || slot.rowOf(entity) < 0) continue;
-    const target = slot.targetOf && world.handleOf(slot.targetOf(entity.entityId));
-    reportChange(world, slot.store, entity, target, attempt);
+  for (let i = 0; i < changes.length; i += 3) {
+    const { store } = changes[i + 1] as Slot;
+    reportChange(world, store, changes[i] as Handle, changes[i + 2] as Handle | undefined, attempt);
   }
   attempt.finish();
 }

@@ -6,7 +6,7 @@ import { $definition, $relation } from '../symbols.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
 import { trait } from '../trait/trait.js';
 import { isTypedField } from '../trait/typed-fields.js';
-import type { Schema, Trait } from '../trait/types.js';
+import type { Norm, PlainSchema, Trait } from '../trait/types.js';
 import { isWildcard, Pair } from './pair.js';
 import type { Relation, RelationOptions } from './types.js';
 
@@ -25,9 +25,9 @@ const CASCADES = new Map<unknown, Cascade>([
  * const ChildOf = relation({ exclusive: true, autoDestroy: 'orphan' });
  * const child = world.spawn(ChildOf(parent));
  */
-export function relation<S extends Schema = Record<string, never>>(
+export function relation<S extends PlainSchema = Record<string, never>>(
   options?: RelationOptions<S>,
-): Relation<Trait<S>> {
+): Relation<Trait<Norm<S>>> {
   if (options !== undefined && (typeof options !== 'object' || options === null)) {
     throw failure(
       `relation was given ${describe(options)}. Pass an object of options or nothing.`,
@@ -53,7 +53,7 @@ export function relation<S extends Schema = Record<string, never>>(
   if (autoRemoveTarget) console.warn(`parvi: 'autoRemoveTarget' is deprecated. Use autoDestroy: 'orphan'.`);
 
   const definition = definitionOf(trait(store as Record<string, never>))!;
-  return makeRelation(definition, Boolean(exclusive), cascade) as Relation<Trait<S>>;
+  return makeRelation(definition, Boolean(exclusive), cascade) as Relation<Trait<Norm<S>>>;
 }
 
 /** Turns a new definition into a relation, and returns the function that makes its pairs. */

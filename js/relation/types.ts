@@ -1,7 +1,7 @@
 import type { Query, QueryParameter } from '../query/types.js';
 import type { $relation, $relationPair, $wildcard } from '../symbols.js';
 import type { Entity } from '../entity/types.js';
-import type { Schema, Trait, TypedKeys } from '../trait/types.js';
+import type { PlainSchema, Trait, TypedKeys } from '../trait/types.js';
 
 declare const $store: unique symbol;
 
@@ -54,7 +54,7 @@ export interface Relation<T extends Trait = Trait> {
 export type RelationSchema<S> = [TypedKeys<S>] extends [never] ? S : never;
 
 /** What `relation` takes. */
-export interface RelationOptions<S extends Schema> {
+export interface RelationOptions<S extends PlainSchema> {
   /** Whether a source has at most one target, so that a new one replaces the old. */
   exclusive?: boolean;
   /** `'orphan'` and `'source'` destroy the sources with their target; `'target'` the targets with their source. */
@@ -62,5 +62,5 @@ export interface RelationOptions<S extends Schema> {
   /** @deprecated Use `autoDestroy: 'orphan'`. */
   autoRemoveTarget?: boolean;
   /** The data of each pair, as for `trait` but without typed fields. */
-  store?: S & RelationSchema<S>;
+  store?: S;
 }

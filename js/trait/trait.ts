@@ -1,15 +1,7 @@
 import { $definition } from '../symbols.js';
 import { Definition } from './definition.js';
 import { storageFor } from './schema.js';
-import type {
-  BufferTraitOptions,
-  ConsistentSchema,
-  Norm,
-  Schema,
-  TagTrait,
-  Trait,
-  TypedSchema,
-} from './types.js';
+import type { BufferTraitOptions, Norm, Schema, TagTrait, Trait, TypedSchema } from './types.js';
 
 const NO_FIELDS = Object.freeze({});
 
@@ -30,7 +22,7 @@ export function trait<S extends TypedSchema>(schema: S, options: BufferTraitOpti
  * const Health = trait({ current: 100, effects: () => [] as string[] });
  * const Path = trait(() => new Path2D());
  */
-export function trait<S extends Schema>(schema: S & ConsistentSchema<S>): Trait<Norm<S>>;
+export function trait<S extends Schema>(schema: S): Trait<Norm<S>>;
 export function trait(schema: Schema = NO_FIELDS, options?: BufferTraitOptions): Trait {
   const definition = new Definition(storageFor(schema, options));
   const configure = (params?: unknown): unknown[] => [configure, params];

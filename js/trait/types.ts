@@ -11,15 +11,18 @@ export type AoSFactory = () => unknown;
 /** The schema of a buffer trait. */
 export type TypedSchema = { [field: string]: TypedField };
 
-/** What `trait` takes: fields with their defaults, typed fields, a factory, or nothing for a tag. */
-export type Schema =
-  | { [field: string]: number | bigint | string | boolean | null | undefined | (() => unknown) | TypedField }
+/** A schema without typed fields. */
+export type PlainSchema =
+  | { [field: string]: number | bigint | string | boolean | null | undefined | (() => unknown) }
   | AoSFactory
   | Record<string, never>;
 
+/** What `trait` takes: fields with their defaults, typed fields, a factory, or nothing for a tag. */
+export type Schema = PlainSchema | TypedSchema;
+
 /** The names of a schema's typed fields. */
 export type TypedKeys<S> = {
-  [K in keyof S]: 0 extends 1 & S[K] ? never : S[K] extends TypedField ? K : never;
+  [K in keyof S]-?: 0 extends 1 & S[K] ? never : S[K] extends TypedField ? K : never;
 }[keyof S];
 
 /** The schema itself, or `never` if it mixes typed and untyped fields. */

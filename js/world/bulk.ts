@@ -10,7 +10,8 @@ import { Attempt } from './attempt.js';
 import { commitSpawn, fill } from './commit.js';
 import { destroyListed } from './destroy.js';
 import { notify } from './notify.js';
-import { checkRemovable, removeTerm } from './remove.js';
+import { checkHoldable } from './read.js';
+import { removeTerm } from './remove.js';
 import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
 
@@ -164,7 +165,7 @@ function fillListed(
 
 /** `world.removeMany`. */
 export function removeMany(world: WorldState, entities: unknown, args: readonly unknown[]): void {
-  for (const arg of args) checkRemovable(world, arg, 'removeMany');
+  for (const arg of args) checkHoldable(world, arg, 'removeMany');
   const { length } = listEntities(world, entities, 'removeMany');
   const engine = world.running();
   const attempt = new Attempt();

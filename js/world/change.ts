@@ -1,15 +1,15 @@
 import type { Handle } from '../entity/handle.js';
 import { failure } from '../errors.js';
-import { asConcretePair, asPair } from '../relation/pair.js';
+import { asConcretePair, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
 import { definitionOf, type Defined, type Definition } from '../trait/definition.js';
 import { Attempt } from './attempt.js';
 import { notify } from './notify.js';
-import { heldStore, matchingTargets, targetsOf } from './read.js';
+import { checkHoldable, heldStore, matchingTargets, targetsOf } from './read.js';
 import { deadEntity, type WorldState } from './state.js';
 import type { Store } from './store.js';
 
-/** Tells `Changed`, the observers of queries and the `onChange` listeners about a component that is held. */
+/** Tells `Changed`, the observers of queries and the `onChange` listeners about a component, if it is still held. */
 export function reportChange(
   world: WorldState,
   store: Store,
@@ -17,6 +17,7 @@ export function reportChange(
   target: Handle | undefined,
   attempt: Attempt,
 ): void {
+  if (rowOf(world, store, entity, target) < 0) return;
   if (world.tracksChanges) {
     world.running().markChanged(store.index, entity.entityId);
     notify(world, attempt);
@@ -99,12 +100,13 @@ export function flagChanged(world: WorldState, entity: Handle, term: unknown): v
 }
 
 function flagTerm(world: WorldState, entity: Handle, term: unknown, attempt: Attempt): void {
+  checkHoldable(world, term, 'changed');
   const definition = definitionOf(term);
-  const pair = definition === undefined ? asPair(term, 'changed') : undefined;
+  const pair = definition === undefined ? (term as Pair) : undefined;
   const store = heldStore(world, entity, definition ?? pair!.relation[$definition]);
   if (store === undefined) return;
   if (!store.definition.isRelation) return reportChange(world, store, entity, undefined, attempt);
   for (const target of pair ? matchingTargets(world, entity, pair) : targetsOf(world, entity, term)) {
-    if (rowOf(world, store, entity, target) >= 0) reportChange(world, store, entity, target, attempt);
+    reportChange(world, store, entity, target, attempt);
   }
 }

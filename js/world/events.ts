@@ -9,8 +9,16 @@ import type { Listeners } from './listeners.js';
 import { pairAccepts } from './read.js';
 import type { WorldState } from './state.js';
 
-function subscribe(listeners: Listeners, listener: Listener, noteListeners: () => void): () => void {
+function subscribe(
+  world: WorldState,
+  listeners: Listeners,
+  listener: Listener,
+  noteListeners: () => void,
+): () => void {
+  const { queries } = world;
   const unsubscribe = (): void => {
+    // A reset has ended it already, and the same function may have been subscribed again since.
+    if (world.queries !== queries) return;
     listeners.delete(listener);
     noteListeners();
   };
@@ -39,7 +47,7 @@ export function onComponent(
   const { arrivals, departures } = store.signals;
   const listeners =
     caller === 'onAdd' ? arrivals : caller === 'onRemove' ? departures : store.changeListeners;
-  return subscribe(listeners, listener, () => store.noteListeners(world.engine));
+  return subscribe(world, listeners, listener, () => store.noteListeners(world.engine));
 }
 
 function forPair(world: WorldState, pair: Pair, callback: Listener): Listener {
@@ -67,7 +75,7 @@ export function onQuery(
   const { queries } = world;
   const { query } = queries.view(listedTerms(terms, caller));
   const listeners = caller === 'onQueryAdd' ? query.signals.arrivals : query.signals.departures;
-  return subscribe(listeners, callback, () => queries.noteListeners(query));
+  return subscribe(world, listeners, callback, () => queries.noteListeners(query));
 }
 
 /** `world.onSpawn` and `world.onDestroy`. */
@@ -78,7 +86,7 @@ export function onLifecycle(
 ): () => void {
   checkCallback(callback, caller);
   const { arrivals, departures } = world.lifecycle;
-  return subscribe(caller === 'onSpawn' ? arrivals : departures, callback, () =>
+  return subscribe(world, caller === 'onSpawn' ? arrivals : departures, callback, () =>
     world.noteLifecycleListeners(),
   );
 }

@@ -4,7 +4,7 @@ import type { Entity } from '../entity/types.js';
 import { termsOf } from '../query/modifiers.js';
 import { asPair, asRelation, isConcrete, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
-import type { Defined, Definition } from '../trait/definition.js';
+import { definitionOf, type Defined, type Definition } from '../trait/definition.js';
 import { stateOf, type WorldState } from './state.js';
 import type { Store } from './store.js';
 import type { World } from './types.js';
@@ -13,6 +13,13 @@ import type { World } from './types.js';
 export function heldStore(world: WorldState, entity: Handle, definition: Definition): Store | undefined {
   const store = world.stores[definition.index];
   return store !== undefined && store.has(entity.entityId) && entity[$alive] ? store : undefined;
+}
+
+/** Throws unless an argument of `caller` is a component, or a pair that an entity of this world could have. */
+export function checkHoldable(world: WorldState, arg: unknown, caller: string): void {
+  if (definitionOf(arg) !== undefined) return;
+  const pair = asPair(arg, caller);
+  if (isConcrete(pair)) world.idOf(pair.target, 'a target');
 }
 
 /** The store of a trait that can come and go with nobody to tell and no user code to run. */

@@ -6,7 +6,7 @@ import { $alive, $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import { Attempt } from './attempt.js';
 import { notify } from './notify.js';
-import { heldStore, matchingTargets, quietStore, targetsOf } from './read.js';
+import { checkHoldable, heldStore, matchingTargets, quietStore, targetsOf } from './read.js';
 import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
 import type { Store } from './store.js';
@@ -48,13 +48,6 @@ function removeSilently(world: WorldState, store: Store, entity: Handle, target:
   else world.running().removePair(store.index, entity.entityId, target.entityId);
 }
 
-/** Throws unless an argument of `caller` is something to remove. */
-export function checkRemovable(world: WorldState, arg: unknown, caller: string): void {
-  if (definitionOf(arg) !== undefined) return;
-  const pair = asPair(arg, caller);
-  if (isConcrete(pair)) world.idOf(pair.target, 'a target');
-}
-
 /** The usual removal from a living entity: one trait, and nobody listening. Refuses any other. */
 export function removeQuietly(world: WorldState, id: number, term: unknown): boolean {
   const store = quietStore(world, term);
@@ -71,7 +64,7 @@ export function removeFrom(world: WorldState, entity: Handle, ...args: unknown[]
 
 /** Removes components and pairs from a living entity. `reset` is for the remove hooks. */
 export function removeAll(world: WorldState, entity: Handle, args: readonly unknown[], reset: boolean): void {
-  if (args.length > 1) for (const arg of args) checkRemovable(world, arg, 'remove');
+  if (args.length > 1) for (const arg of args) checkHoldable(world, arg, 'remove');
   let attempt: Attempt | undefined;
   for (let i = 0; i < args.length; i++) attempt = removeTerm(world, entity, args[i], reset, attempt);
   attempt?.finish();

@@ -21,8 +21,11 @@ export interface WorldOptions {
 
 /** Subscribes to a trait, to a relation, or to the pairs with some target. */
 interface Subscribe {
-  (trait: Trait | DefinedComponent, callback: (entity: Entity) => void): QueryUnsubscriber;
-  (relation: Relation | RelationPair, callback: (entity: Entity, target: Entity) => void): QueryUnsubscriber;
+  <T extends Trait>(trait: T | DefinedComponent, callback: (entity: Entity) => void): QueryUnsubscriber;
+  <T extends Trait>(
+    relation: Relation<T> | RelationPair<T>,
+    callback: (entity: Entity, target: Entity) => void,
+  ): QueryUnsubscriber;
   (
     term: Trait | Relation | RelationPair,
     callback: (entity: Entity, target?: Entity) => void,
