@@ -129,6 +129,17 @@ describe.each(loops)('in a %s loop', (_, prepare) => {
       expect([visited, found(A, B), getStore(world, A).a.includes(-1)]).toEqual([[entities[1]], [], false]);
     });
 
+    test('an entity that only loses a tag or comes to fail a Not is still visited', () => {
+      const [{ A, entities, values }, Frozen] = [scene(), trait()];
+      world.addMany(entities, Tag);
+      prepare(world.query(A, Tag, Not(Frozen))).updateEach(([a]) => {
+        a.a = 5;
+        entities[1].remove(Tag);
+        entities[2].add(Frozen);
+      });
+      expect(values()).toEqual([5, 5, 5]);
+    });
+
     test('a result from before a restart visits nothing', () => {
       const { A, B, result } = scene();
       world.destroy();

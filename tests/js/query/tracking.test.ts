@@ -163,6 +163,22 @@ test('each tracker, set of terms and world has its own place, whatever the order
   expect([found(Other, Added(Tag)), [...world.query(createQuery(Added(Tag)))]]).toEqual([[], []]);
 });
 
+test('the first run of a Removed reports the destroyed entities whose ids are still free', () => {
+  const [kept, reused] = times(2, () => world.spawn(Tag));
+  world.destroyMany([kept, reused]);
+  world.spawn();
+  expect(found(Removed(Tag))).toEqual([kept]);
+});
+
+test('the death of a target that a tracking query names replays nothing', () => {
+  const [ChildOf, parent] = [relation(), world.spawn()];
+  const entity = world.spawn(Tag);
+  const run = () => found(Added(Tag), Not(ChildOf(parent)));
+  expect(run()).toEqual([entity]);
+  parent.destroy();
+  expect(run()).toEqual([]);
+});
+
 test('queryFirst consumes every event, as a run does', () => {
   const [first] = times(2, () => world.spawn(Tag));
   expect([world.queryFirst(Added(Tag)), found(Added(Tag))]).toEqual([first, []]);

@@ -22,6 +22,12 @@ test('a plain trait keeps any primitive, in an array for each field', () => {
   expect(Mixed.schema).toBe(schema);
 });
 
+test('an entity can be the default of a plain field', () => {
+  const home = world.spawn();
+  const Lives = trait({ at: home });
+  expect(world.spawn(Lives).get(Lives)!.at).toBe(home);
+});
+
 test('a callback default runs for each entity that is given no value', () => {
   const make = vi.fn(() => [] as string[]);
   const Bag = trait({ items: make, size: 4 });

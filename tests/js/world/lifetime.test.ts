@@ -91,6 +91,12 @@ test("destroying the world's own entity only strips its traits", () => {
   expect([world.has(Tag), own.isAlive(), found(), world.spawn().id()]).toEqual([false, true, [], 1]);
 });
 
+test("the world's own entity cannot be brought into queries", () => {
+  world.remove(IsExcluded);
+  world.removeMany([0], IsExcluded);
+  expect([world.has(IsExcluded), found()]).toEqual([true, []]);
+});
+
 test('traits holds what has been used since the last reset', () => {
   const [Spawned, Queried] = [trait(), trait()];
   world.spawn(Spawned);

@@ -24,8 +24,10 @@ describe.each(kinds)('with %s traits', (_, define) => {
   const meddling: Record<string, Listener> = {
     'removes the trait': alive((entity) => entity.remove(A)),
     'removes the rest': alive((entity) => entity.remove(B, Likes('*'))),
-    'removes and adds back': alive((entity) => (entity.remove(A), entity.isAlive() && entity.add(A))),
-    'adds everything': alive((entity) => entity.add(A, B, Likes(entity))),
+    'removes and adds back': alive(
+      (entity) => (entity.remove(A, Likes(0)), entity.isAlive() && entity.add(A, Likes(0))),
+    ),
+    'adds everything': alive((entity) => entity.add(A, B, Likes(0))),
     'destroys the entity': alive((entity) => entity.destroy()),
     'destroys it and reuses its id': alive((entity) => (entity.destroy(), world.spawn(A, B))),
     'destroys everything': () => world.destroyMany(found()),
@@ -70,6 +72,7 @@ describe.each(kinds)('with %s traits', (_, define) => {
   const mirrors = () => [
     mirror('onSpawn', 'onDestroy', () => found()),
     mirror('onAdd', 'onRemove', () => found(A)),
+    mirror('onAdd of a pair', 'onRemove of a pair', () => found(Likes(0))),
     mirror('onQueryAdd', 'onQueryRemove', () => found(A, B)),
   ];
 
