@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
@@ -113,6 +114,8 @@ describe('the tarball', () => {
   beforeAll(async () => {
     await command('npm', ['pack'], { cwd: clone, env });
     app = await createApp('from-tarball', tarball);
+    expect(existsSync(join(app, 'node_modules/react')), 'React is an optional peer').toBe(false);
+    await command('npm', ['install', 'react@18', 'react-dom@18'], { cwd: app, env });
   });
 
   test('runs the main job in Node, which then exits by itself', async () => {
@@ -123,6 +126,12 @@ describe('the tarball', () => {
     const browser = await launchChromium({ webgpu: false });
     onTestFinished(() => browser.close());
     expect(await runInBrowser(browser, app, join(app, 'main-job.js'))).toEqual(MAIN_JOB);
+  });
+
+  test('works with React 18', async () => {
+    copyFileSync(join(import.meta.dirname, 'react-18.mjs'), join(app, 'react-18.mjs'));
+    const happyDom = pathToFileURL(createRequire(import.meta.url).resolve('happy-dom')).href;
+    expect(JSON.parse(await node(app, 'react-18.mjs', happyDom))).toEqual(['18', '1', '2,3', '3']);
   });
 
   test('loads by require, so has no top-level await, and neither starts the engine nor adds a global', async () => {
