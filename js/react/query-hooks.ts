@@ -1,7 +1,7 @@
 import { useContext, useEffect } from 'react';
 import type { Entity } from '../entity/types.js';
 import { createQuery } from '../query/create-query.js';
-import { isQuery, ModifierTerm } from '../query/modifiers.js';
+import { isModifier, isQuery } from '../query/modifiers.js';
 import type { Query, QueryParameter, QueryResult } from '../query/types.js';
 import { $terms, $tracker } from '../symbols.js';
 import { stateOf, type WorldState } from '../world/state.js';
@@ -9,7 +9,7 @@ import { provided, WorldContext } from './context.js';
 import { stopAll, useSource, type Source } from './source.js';
 
 function isTracking(term: unknown): boolean {
-  return term instanceof ModifierTerm && (term[$tracker] !== undefined || term[$terms].some(isTracking));
+  return isModifier(term) && (term[$tracker] !== undefined || term[$terms].some(isTracking));
 }
 
 function listenTo({ facade }: WorldState, query: Query, notify: () => void): () => void {

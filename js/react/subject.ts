@@ -1,10 +1,10 @@
 import { useContext, useMemo } from 'react';
-import { WORLD_ENTITY } from '../engine/world.js';
+import { WORLD_ENTITY } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { createQuery } from '../query/create-query.js';
-import { asPair, isConcrete, Pair } from '../relation/pair.js';
+import { asPair, isConcrete, isPair, Pair } from '../relation/pair.js';
 import type { RelationPair } from '../relation/types.js';
 import { $alive, $definition, $world } from '../symbols.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
@@ -95,7 +95,7 @@ export class Subject {
 export function useSubject(target: unknown, term: unknown, hook: string): Subject | undefined {
   const context = useContext(WorldContext);
   const isId = typeof target === 'number';
-  const pair = term instanceof Pair ? term : undefined;
+  const pair = isPair(term) ? term : undefined;
   const aim = pair && (pair.target ?? createQuery(term as RelationPair).hash);
   return useMemo(() => {
     if (target === undefined || target === null || target === false) return undefined;

@@ -57,7 +57,7 @@ const loop: Move = (game) => {
   const step = game.below(3);
   game.both(`loop over ${names.join()}, selecting ${selected?.join()}: ${form} by ${step}`, (side) => {
     const traitsOf = (chosen: typeof names) => chosen.map((name) => side.traits[name]);
-    let result = side.world.query(...traitsOf(names)).sort((a, b) => side.label(a)! - side.label(b)!) as QueryResult<[Trait]>;
+    let result = side.world.query(...traitsOf(names)).sort((a, b) => side.label(a)! - side.label(b)!) as unknown as QueryResult<[Trait]>;
     if (selected) result = result.select(...(traitsOf(selected) as [Trait]));
     const seen: string[] = [];
     const visit = (records: { n: number }[], entity: Entity, index: number) => {
