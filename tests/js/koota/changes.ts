@@ -5,7 +5,11 @@ import { DATA, RELATIONS, TRAITS, type RelationName, type Side } from './side.js
 export type Move = (game: Game) => void;
 
 /** A trait or a pair, with or without a value, for either side. */
-function anyAdditions(game: Game): { title: string; isPair: boolean; on: (side: Side) => ConfigurableTrait[] } {
+function anyAdditions(game: Game): {
+  title: string;
+  isPair: boolean;
+  on: (side: Side) => ConfigurableTrait[];
+} {
   const traits = game.some(TRAITS, 4);
   const relations = game.parvi.living().length > 0 && game.below(2) ? game.some(RELATIONS, 2) : [];
   const targets = relations.map(() => game.anyone());
@@ -29,18 +33,26 @@ function heldTarget(game: Game, who: number, name: RelationName): number | undef
 
 export const spawn: Move = (game) => {
   const { title, on } = anyAdditions(game);
-  game.both(`spawn ${title}`, (side) => side.label(side.world.spawn(...side.anchors, side.Rows, ...on(side))));
+  game.both(`spawn ${title}`, (side) =>
+    side.label(side.world.spawn(...side.anchors, side.Rows, ...on(side))),
+  );
 };
 
 const add: Move = (game) => {
   const [who, { title, isPair, on }] = [game.anyone(), anyAdditions(game)];
   // parvi announces the pair that an exclusive relation loses before it adds anything.
-  game.both(`${who} add ${title}`, (side) => side.entities[who].add(...on(side)), isPair ? 'in any order' : 'in order');
+  game.both(
+    `${who} add ${title}`,
+    (side) => side.entities[who].add(...on(side)),
+    isPair ? 'in any order' : 'in order',
+  );
 };
 
 const remove: Move = (game) => {
   const [who, names] = [game.anyone(), game.some(TRAITS, 3)];
-  game.both(`${who} remove ${names.join()}`, (side) => side.entities[who].remove(...names.map((name) => side.traits[name])));
+  game.both(`${who} remove ${names.join()}`, (side) =>
+    side.entities[who].remove(...names.map((name) => side.traits[name])),
+  );
 };
 
 const removePair: Move = (game) => {
@@ -48,7 +60,8 @@ const removePair: Move = (game) => {
   const target = game.below(3) ? heldTarget(game, who, name) : undefined;
   game.both(
     `${who} remove ${name}(${target ?? '*'})`,
-    (side) => side.entities[who].remove(side.relations[name](target === undefined ? '*' : side.entities[target])),
+    (side) =>
+      side.entities[who].remove(side.relations[name](target === undefined ? '*' : side.entities[target])),
     game.reordered.has(who) ? 'in any order' : 'in order',
   );
 };
@@ -68,16 +81,21 @@ const setPair: Move = (game) => {
   const [who, name, n] = [game.anyone(), game.pick(['Owes', 'Aims'] as const), game.below(9)];
   const target = heldTarget(game, who, name);
   if (target === undefined) return;
-  game.both(`${who} set ${name}(${target}) ${n}`, ({ entities, relations }) => entities[who].set(relations[name](entities[target]), { n }));
+  game.both(`${who} set ${name}(${target}) ${n}`, ({ entities, relations }) =>
+    entities[who].set(relations[name](entities[target]), { n }),
+  );
 };
 
 const destroy: Move = (game) => {
   const { parvi } = game;
   const who = game.anyone();
-  const before = parvi.entities.map((entity) => RELATIONS.map((name) => entity.targetsFor(parvi.relations[name])));
+  const before = parvi.entities.map((entity) =>
+    RELATIONS.map((name) => entity.targetsFor(parvi.relations[name])),
+  );
   game.both(`${who} destroy`, (side) => side.entities[who].destroy(), 'in any order');
   before.forEach((lists, label) => {
-    if (lists.some((targets) => targets.filter((target) => !target.isAlive()).length > 1)) game.reordered.add(label);
+    if (lists.some((targets) => targets.filter((target) => !target.isAlive()).length > 1))
+      game.reordered.add(label);
   });
 };
 
@@ -116,4 +134,21 @@ const editList: Move = (game) => {
 };
 
 /** The moves that change the world, each as often as it should be played. */
-export const changes = [spawn, spawn, add, add, add, remove, remove, removePair, set, set, set, setPair, destroy, exclude, worldTrait, editList];
+export const changes = [
+  spawn,
+  spawn,
+  add,
+  add,
+  add,
+  remove,
+  remove,
+  removePair,
+  set,
+  set,
+  set,
+  setPair,
+  destroy,
+  exclude,
+  worldTrait,
+  editList,
+];

@@ -5,7 +5,8 @@ import * as parviReact from 'parvi/react';
 import { expect, test } from 'vitest';
 import { kootaLibrary, type Library } from './side.js';
 
-const kinds = (owner: object, names: string[]) => names.map((name) => `${name}: ${typeof (owner as any)[name]}`);
+const kinds = (owner: object, names: string[]) =>
+  names.map((name) => `${name}: ${typeof (owner as any)[name]}`);
 
 test('every export of koota but $internal is in parvi', () => {
   const names = Object.keys(koota).filter((name) => name !== '$internal');

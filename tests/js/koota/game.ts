@@ -37,14 +37,19 @@ export class Game {
   }
 
   /** Runs a step on both sides. Its result, and the hooks that it fires, must be the same. */
-  both<Result>(title: string, step: (side: Side) => Result, order: 'in order' | 'in any order' = 'in order'): Result {
+  both<Result>(
+    title: string,
+    step: (side: Side) => Result,
+    order: 'in order' | 'in any order' = 'in order',
+  ): Result {
     this.log.push(title);
     const [expected, actual] = [this.koota, this.parvi].map((side) => {
       const result = step(side);
       const events = side.events.splice(0);
       return { result, events: order === 'in order' ? events : events.sort() };
     });
-    if (JSON.stringify(actual) !== JSON.stringify(expected)) expect(actual, this.log.join('\n')).toEqual(expected);
+    if (JSON.stringify(actual) !== JSON.stringify(expected))
+      expect(actual, this.log.join('\n')).toEqual(expected);
     return actual.result;
   }
 
@@ -53,7 +58,10 @@ export class Game {
     this.both('compare all', (side) => ({
       entities: side.living().map((label) => this.describe(side, side.entities[label], label)),
       listed: side.sorted(side.world.entities),
-      own: TRAITS.map((name) => [side.world.has(side.traits[name]), print(side.world.get(side.traits[name]))]),
+      own: TRAITS.map((name) => [
+        side.world.has(side.traits[name]),
+        print(side.world.get(side.traits[name])),
+      ]),
       // By membership, since koota calls onQueryAdd again for entities that are in the query already.
       observed: side.observed.map((members) => side.sorted(members)),
     }));
@@ -61,7 +69,9 @@ export class Game {
   }
 
   private describe(side: Side, entity: Entity, label: number): string {
-    const traits = TRAITS.map((name) => `${name} ${entity.has(side.traits[name])} ${print(entity.get(side.traits[name]))}`);
+    const traits = TRAITS.map(
+      (name) => `${name} ${entity.has(side.traits[name])} ${print(entity.get(side.traits[name]))}`,
+    );
     const relations = RELATIONS.map((name) => {
       const relation = side.relations[name];
       const targets = entity.targetsFor(relation);

@@ -19,7 +19,8 @@ function anyTerms(game: Game): { title: string; terms: Term[] } {
   // At most one Or, which koota would merge with a second; only traits inside, since it fails on the rest.
   for (const modifier of ['Not', 'Or'] as const) {
     const names = game.some(TRAITS, 3);
-    const term: Term = ({ library, traits }) => (library[modifier] as typeof library.Not)(...names.map((name) => traits[name]));
+    const term: Term = ({ library, traits }) =>
+      (library[modifier] as typeof library.Not)(...names.map((name) => traits[name]));
     if (game.below(3) === 0) parts.push([`${modifier}(${names.join()})`, term]);
   }
   return { title: parts.map(([title]) => title).join(), terms: parts.map(([, term]) => term) };
@@ -28,7 +29,9 @@ function anyTerms(game: Game): { title: string; terms: Term[] } {
 /** koota keeps destroyed entities in a query of only Not, and excluded ones in a query of only a pair. */
 function visible(side: Side, result: readonly Entity[]): readonly Entity[] {
   const isKoota = typeof side.world.entities[0] === 'number';
-  return isKoota ? result.filter((entity) => side.world.has(entity) && !entity.has(side.library.IsExcluded)) : result;
+  return isKoota
+    ? result.filter((entity) => side.world.has(entity) && !entity.has(side.library.IsExcluded))
+    : result;
 }
 
 const query: Move = (game) => {
@@ -57,7 +60,9 @@ const loop: Move = (game) => {
   const step = game.below(3);
   game.both(`loop over ${names.join()}, selecting ${selected?.join()}: ${form} by ${step}`, (side) => {
     const traitsOf = (chosen: typeof names) => chosen.map((name) => side.traits[name]);
-    let result = side.world.query(...traitsOf(names)).sort((a, b) => side.label(a)! - side.label(b)!) as unknown as QueryResult<[Trait]>;
+    let result = side.world
+      .query(...traitsOf(names))
+      .sort((a, b) => side.label(a)! - side.label(b)!) as unknown as QueryResult<[Trait]>;
     if (selected) result = result.select(...(traitsOf(selected) as [Trait]));
     const seen: string[] = [];
     const visit = (records: { n: number }[], entity: Entity, index: number) => {
@@ -70,7 +75,8 @@ const loop: Move = (game) => {
     else
       result.useStores((stores, entities) => {
         for (const store of stores) {
-          for (const id of entities.map((entity) => entity.id())) seen.push(String(Array.isArray(store) ? store[id].n++ : store.n[id]++));
+          for (const id of entities.map((entity) => entity.id()))
+            seen.push(String(Array.isArray(store) ? store[id].n++ : store.n[id]++));
         }
       });
     return seen;

@@ -19,7 +19,8 @@ function define(library: Library) {
   const { trait, relation, ordered } = library;
   const traits: Record<TraitName, Trait> = {
     Plain: trait({ n: 0, text: 'a' }),
-    Buffer: library === parvi ? trait({ n: parvi.types.f64(1), m: parvi.types.i32(2) }) : trait({ n: 1, m: 2 }),
+    Buffer:
+      library === parvi ? trait({ n: parvi.types.f64(1), m: parvi.types.i32(2) }) : trait({ n: 1, m: 2 }),
     Mixed: trait({ n: 2, list: () => [1], big: 1n, none: null }),
     Factory: trait(() => ({ n: 3 })),
     Quiet: trait({ n: 4 }),
@@ -42,7 +43,10 @@ const definitions = new Map([kootaLibrary, parvi].map((library) => [library, def
 /** A value as text, with the keys of a record in one order. */
 export function print(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value);
-  return `{${Object.entries(value).map(([key, field]) => `${key}:${print(field)}`).sort().join()}}`;
+  return `{${Object.entries(value)
+    .map(([key, field]) => `${key}:${print(field)}`)
+    .sort()
+    .join()}}`;
 }
 
 /** One library's world. An entity is known by its label, the order of its spawn, since ids may differ. */

@@ -53,7 +53,10 @@ const tracked: Tracked[] = KINDS.flatMap((kind, k): Tracked[] => {
       kind,
       title: `${kind} Plain or Buffer`,
       // koota's hash leaves out the modifiers in an Or, so each of these needs a trait of its own beside it.
-      terms: ({ library, traits, anchors }, Tracker) => [anchors[k], library.Or(Tracker(traits.Plain), Tracker(traits.Buffer))],
+      terms: ({ library, traits, anchors }, Tracker) => [
+        anchors[k],
+        library.Or(Tracker(traits.Plain), Tracker(traits.Buffer)),
+      ],
       troubles: kind === 'createAdded' ? [undone] : [undone, 'gained one since the last run'],
     },
   ];
@@ -96,7 +99,8 @@ export class Tracking {
   }
 
   private note(trouble: Trouble, label: number): void {
-    for (const troubled of this.troubled) troubled.set(trouble, (troubled.get(trouble) ?? new Set()).add(label));
+    for (const troubled of this.troubled)
+      troubled.set(trouble, (troubled.get(trouble) ?? new Set()).add(label));
   }
 
   /** Returns the query's title if it matched anything. */
@@ -104,8 +108,11 @@ export class Tracking {
     const index = this.game.below(tracked.length);
     const { title, troubles } = tracked[index];
     const troubled = this.troubled[index];
-    const isSound = (label: number) => ![...troubles, 'ever excluded' as const].some((trouble) => troubled.get(trouble)?.has(label));
-    const matches = this.game.both(title, (side) => side.sorted(side.world.query(...side.tracking[index])).filter(isSound));
+    const isSound = (label: number) =>
+      ![...troubles, 'ever excluded' as const].some((trouble) => troubled.get(trouble)?.has(label));
+    const matches = this.game.both(title, (side) =>
+      side.sorted(side.world.query(...side.tracking[index])).filter(isSound),
+    );
     troubled.delete('spawned since the last run');
     troubled.delete('gained one since the last run');
     return matches.length > 0 ? title : undefined;
