@@ -2,4 +2,5 @@
 export const pages = [
   { folder: '', title: 'Fountain' },
   { folder: 'swarm/', title: 'Swarm' },
+  { folder: 'react/', title: 'React' },
 ];

@@ -16,7 +16,7 @@ const html = renderToString(app);
 
 const { Window } = await import(process.argv[2]);
 const window = new Window();
-Object.assign(globalThis, { window, IS_REACT_ACT_ENVIRONMENT: true });
+Object.assign(globalThis, { window, document: window.document, IS_REACT_ACT_ENVIRONMENT: true });
 Object.defineProperty(globalThis, 'navigator', { value: window.navigator });
 const { hydrateRoot } = await import('react-dom/client');
 /** @type {HTMLElement} */
