@@ -1,7 +1,6 @@
 import { createContext, createElement, useContext, type ReactElement, type ReactNode } from 'react';
 import type { ActionRecord } from '../actions.js';
-import { failure } from '../errors.js';
-import { checkCallback } from '../query/result.js';
+import { checkCallback, failure } from '../errors.js';
 import { stateOf } from '../world/state.js';
 import type { World } from '../world/types.js';
 

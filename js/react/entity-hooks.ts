@@ -1,7 +1,7 @@
 import { useEffect, useInsertionEffect, useMemo, useRef } from 'react';
 import { isHandle } from '../entity/is-handle.js';
 import type { Entity } from '../entity/types.js';
-import { checkCallback } from '../query/result.js';
+import { checkCallback } from '../errors.js';
 import { asRelation } from '../relation/pair.js';
 import type { Relation, RelationPair } from '../relation/types.js';
 import { haveSameFields, shallowEqual } from '../shallow-equal.js';
