@@ -102,7 +102,8 @@ class FourAtOnce<SplitPool> {
 
 // Advances a whole group and returns its marks, with no branch on who died.
 template <typename Pool>
-std::uint32_t advance_group(const FourAtOnce<Pool>& advance, std::uint32_t first) {
+[[gnu::always_inline]] inline std::uint32_t advance_group(const FourAtOnce<Pool>& advance,
+                                                          std::uint32_t first) {
   std::uint32_t marks = 0;
   for (std::uint32_t i = 0; i < kGroup; i += kLanes)
     marks |= nonpositive_lanes(advance(first + i).value) << i;
