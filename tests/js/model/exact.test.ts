@@ -52,7 +52,7 @@ describe('random calls do what a naive reference does', { timeout: TIMEOUT }, ()
 
   test('with listeners and no tracker', () => playSeeds(10, inWorlds(1, [...basics, ...listeners])));
 
-  test('with listeners, trackers and restarts', () => playSeeds(30, inWorlds(1, everything)));
+  test('with listeners, trackers and restarts', () => playSeeds(20, inWorlds(1, everything)));
 
   test('in three worlds at once', () => playSeeds(5, inWorlds(3, everything)));
 

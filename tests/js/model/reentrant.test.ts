@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { changes } from './operations/changes.js';
+import { changes, destroy } from './operations/changes.js';
 import { lifetime } from './operations/lifetime.js';
 import { mistakes } from './operations/mistakes.js';
 import { queries, tracking } from './operations/queries.js';
@@ -7,19 +7,30 @@ import { Turmoil } from './reentrant.js';
 import { Scene, type Operation } from './scene.js';
 import { loadSubject, playSeed, seeds, TIMEOUT } from './seeds.js';
 
-async function playSeeds(count: number, operations: Operation[]): Promise<void> {
+async function playSeeds(count: number, operations: Operation[], isCramped = false): Promise<void> {
   const subject = await loadSubject();
   for (const seed of seeds(count)) {
     playSeed(subject, seed, (run) => {
+      // One trait and one relation.
+      if (isCramped) run.kinds.splice(1, run.kinds.length - 2);
       const turmoil = new Turmoil(new Scene(run), operations);
       for (let i = 0; i < 120; i++) turmoil.step();
     });
   }
 }
 
-describe('listeners stay in step with the world while callbacks throw', { timeout: TIMEOUT }, () => {
-  test('and change it', () => playSeeds(25, changes));
+const cull: Operation = {
+  weight: 100,
+  plan: (scene) => (scene.reference.living.size > 4 ? destroy(scene) : undefined),
+};
+const everything = [...changes, ...queries, ...tracking, ...mistakes, ...lifetime];
 
-  test('and change, query, misuse and restart it', () =>
-    playSeeds(25, [...changes, ...queries, ...tracking, ...mistakes, ...lifetime]));
+describe('listeners stay in step with the world while callbacks throw', { timeout: TIMEOUT }, () => {
+  test('and change it', () => playSeeds(10, changes));
+
+  test('and change the same few entities', () => playSeeds(20, [...changes, cull], true));
+
+  test('and query, misuse and restart it', () => playSeeds(15, everything));
+
+  test('and restart it often', () => playSeeds(15, [...everything, { ...lifetime[0], weight: 8 }], true));
 });

@@ -43,7 +43,7 @@ export class Turmoil {
       ...operations,
       { weight: 16, plan: () => this.loop() },
       { weight: 14, plan: () => (this.depth === 0 ? this.subscribe() : undefined) },
-      { weight: 5, plan: () => this.unsubscribe() },
+      { weight: 5, plan: () => (this.depth === 0 || scene.random.oneIn(4) ? this.unsubscribe() : undefined) },
     ];
     scene.run.onFactory = () => this.meddle();
   }
@@ -75,8 +75,8 @@ export class Turmoil {
   private call(): unknown {
     const { scene } = this;
     this.copyWorld();
-    const step = scene.random.weighted(this.operations).plan(scene);
-    if (!step) return undefined;
+    let step: Step | undefined;
+    while (!step) step = scene.random.weighted(this.operations).plan(scene);
     scene.run.trace.push('  '.repeat(this.depth) + step.text);
     this.depth++;
     try {

@@ -129,6 +129,8 @@ export class Reference {
   }
 
   remove(being: Being, part: Part): void {
+    // The world's own entity stays hidden.
+    if (being.id === 0 && part.kind === this.excluded) return;
     const parts = [...being.partsOf(part.kind)];
     parts[parts.indexOf(part)] = parts.at(-1)!;
     parts.pop();
@@ -161,8 +163,7 @@ export class Reference {
 
     for (const being of doomed) being.diedExcluded = being.parts.has(this.excluded);
     for (const { being, part } of held) {
-      const isPermanent = being.id === 0 && part.kind === this.excluded;
-      if (isPermanent || !(doomed.has(being) || doomed.has(part.target!))) continue;
+      if (!doomed.has(being) && !doomed.has(part.target!)) continue;
       if (doomed.size > 1 && being.partsOf(part.kind).length > 2) this.unordered.add(being);
       this.remove(being, part);
     }

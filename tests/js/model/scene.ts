@@ -22,6 +22,8 @@ export interface Step {
   throws?: RegExp;
   /** Whether observers may see states between the one before and the one after. */
   isGradual?: boolean;
+  /** An entity that must enter no query on its way out. */
+  dying?: Being;
 }
 
 /** A kind of call. `plan` gives nothing when the scene has no place for one. */

@@ -29,7 +29,7 @@ function showTerm(term: Term): string {
 }
 
 /** The terms with all their descendants. */
-export function flatten(terms: readonly Term[]): Term[] {
+function flatten(terms: readonly Term[]): Term[] {
   return terms.flatMap((term) => ('terms' in term ? [term, ...flatten(term.terms)] : term));
 }
 

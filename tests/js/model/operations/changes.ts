@@ -16,12 +16,6 @@ function bulkAdditions(scene: Scene, least: number): Addition[] {
     .map((addition) => (addition.kind.isWhole ? { ...addition, given: undefined } : addition));
 }
 
-/** What to remove from some entities. The world's own entity stays hidden from queries. */
-function removals(scene: Scene, beings: Being[], most: number): Selector[] {
-  const selectors = scene.random.several(1, most, () => scene.selector(beings[0]));
-  return selectors.filter(({ kind }) => kind !== scene.run.excluded || beings.every(({ id }) => id !== 0));
-}
-
 function removeFrom({ reference }: Scene, being: Being, selectors: Selector[]): void {
   for (const selector of selectors) {
     for (const part of selected(reference, being, selector)) reference.remove(being, part);
@@ -81,7 +75,7 @@ function addMany(scene: Scene): Step {
 
 export function remove(scene: Scene): Step {
   const being = scene.being();
-  const selectors = removals(scene, [being], scene.random.pick([1, 3]));
+  const selectors = scene.random.several(1, scene.random.pick([1, 3]), () => scene.selector(being));
   const args = selectors.map((selector) => scene.real(selector));
   const subject = being.id === 0 ? scene.world : scene.handleOf(being);
   return {
@@ -94,7 +88,7 @@ export function remove(scene: Scene): Step {
 
 function removeMany(scene: Scene): Step {
   const beings = scene.beings();
-  const selectors = removals(scene, beings, 2);
+  const selectors = scene.random.several(1, 2, () => scene.selector(beings[0]));
   const [list, args] = [scene.listOf(beings), selectors.map((selector) => scene.real(selector))];
   return {
     text: `removeMany(${showBeings(beings)}, ${showTerms(selectors)})`,
@@ -111,6 +105,7 @@ export function destroy(scene: Scene): Step {
     text: `${being.label}.destroy()`,
     act: () => entity.destroy(),
     expect: () => scene.reference.destroy([being]),
+    dying: being,
     isGradual: true,
   };
 }

@@ -72,6 +72,7 @@ function observe(scene: Scene): Step {
   const checkStatic = (step: Step, after: Set<string>) => {
     const inside = new Set(before);
     for (const [label, entered] of heard) {
+      assert.ok(!entered || label !== step.dying?.label, `${label} entered ${text} while dying`);
       assert.notEqual(
         inside.has(label),
         entered,
@@ -124,9 +125,9 @@ function unsubscribe({ subscriptions, random }: Scene): Step | undefined {
   return { text: `unsubscribe(${index})`, act: () => subscriptions.splice(index, 1)[0].unsubscribe() };
 }
 
-export const subscribing: Operation[] = [
+export const listeners: Operation[] = [
   { weight: 6, plan: hook },
   { weight: 1, plan: lifecycleHook },
   { weight: 4, plan: observe },
+  { weight: 8, plan: unsubscribe },
 ];
-export const listeners: Operation[] = [...subscribing, { weight: 8, plan: unsubscribe }];

@@ -4,7 +4,7 @@ import { perform } from '../exact.js';
 import { hasData, randomFields, show, written, type Fields } from '../kinds.js';
 import type { Being, Part } from '../reference.js';
 import type { Operation, Scene, Step } from '../scene.js';
-import { consume, flatten, selected, showTerms, trackingIn, type Selector, type Term } from '../terms.js';
+import { consume, selected, showTerms, type Selector, type Term } from '../terms.js';
 import { add, destroy, remove, spawn } from './changes.js';
 
 /** One of the scene's queries in a new order, or a new one that takes the place of another. */
@@ -18,8 +18,6 @@ export function someQuery(scene: Scene): Term[] {
     );
   }
   const terms = queries[place];
-  const namesTheDead = flatten(terms).some((term) => term.op === 'pair' && !term.target.isAlive);
-  if (namesTheDead && trackingIn(terms).length > 0) return (queries[place] = [scene.term(false)]);
   return random.oneIn(4) ? random.shuffled(terms) : terms;
 }
 
