@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { Reference } from '../reference.js';
 import type { Operation, Scene, Step } from '../scene.js';
 
-/** `reset`, or `destroy` and `init`. Listeners hear of every entity going, and of nothing afterwards. */
+/** `reset`, or `destroy` and `init`. Listeners hear of every entity going. */
 function restart(scene: Scene): Step {
   const { world, api } = scene;
   const isReset = scene.random.oneIn(2);
@@ -23,9 +23,11 @@ function restart(scene: Scene): Step {
       const old = scene.reference;
       const own = old.living.get(0)!;
       old.destroy([...old.living.values()]);
-      for (const subscription of scene.subscriptions.splice(0)) {
-        subscription.afterStep({ text: '', act() {}, isGradual: true });
-      }
+      scene.subscriptions = scene.subscriptions.map(({ afterStep, unsubscribe }) => {
+        afterStep({ text: '', act() {}, isGradual: true });
+        // Unsubscribing later must not touch the subscriptions that are made from now on.
+        return { unsubscribe, afterStep() {} };
+      });
       own.isAlive = false;
       scene.relics = [own, ...old.dead];
       scene.queries = [];
