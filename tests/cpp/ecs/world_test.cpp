@@ -90,11 +90,12 @@ TEST_F(WorldTest, ACascadeOfAnyDepthNeedsNoStack) {
   EXPECT_EQ(world.living(), ids_from(0, 5));
 }
 
-TEST_F(WorldTest, TheWorldsEntityOutlivesCascadesAndItsOwnDestruction) {
+TEST_F(WorldTest, TheWorldsEntityStaysAliveAndHidden) {
   world.link(child_of, {kWorldEntity}, 1);
   world.add(tag, {kWorldEntity});
   EXPECT_EQ(world.destroy({1}), Ids{1});
   EXPECT_EQ(world.members(tag), Ids{kWorldEntity});
+  world.remove(World::kExcluded, {kWorldEntity});
   world.destroy({kWorldEntity});
   EXPECT_EQ(world.members(tag), Ids{});
   EXPECT_EQ(world.members(World::kExcluded), Ids{kWorldEntity});
