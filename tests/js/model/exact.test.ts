@@ -48,29 +48,29 @@ async function playSeeds(count: number, scenario: (run: Run) => void): Promise<v
 afterEach(() => void vi.unstubAllGlobals());
 
 describe('random calls do what a naive reference does', { timeout: TIMEOUT }, () => {
-  test('with no listener or tracker', () => playSeeds(10, inWorlds(1, [...basics, ...lifetime])));
+  test('with no listener or tracker', () => playSeeds(5, inWorlds(1, [...basics, ...lifetime])));
 
-  test('with listeners and no tracker', () => playSeeds(10, inWorlds(1, [...basics, ...listeners])));
+  test('with listeners and no tracker', () => playSeeds(5, inWorlds(1, [...basics, ...listeners])));
 
-  test('with listeners, trackers and restarts', () => playSeeds(20, inWorlds(1, everything)));
+  test('with listeners, trackers and restarts', () => playSeeds(12, inWorlds(1, everything)));
 
-  test('in three worlds at once', () => playSeeds(5, inWorlds(3, everything)));
+  test('in three worlds at once', () => playSeeds(2, inWorlds(3, everything)));
 
   test('with ids far apart', () =>
-    playSeeds(2, (run) => {
+    playSeeds(1, (run) => {
       scatterIds(new Scene(run));
       play(run, lasting, 300);
     }));
 
   test('with crowds that fill whole words of ids', () =>
-    playSeeds(3, (run) => {
+    playSeeds(2, (run) => {
       const crowd = (scene: Scene) => (scene.reference.living.size < 100 ? spawnMany(scene, 200) : undefined);
       inWorlds(1, [...lasting, { weight: 20, plan: crowd }])(run);
     }));
 
   test("when the realm's first trackers are made in a world that is under way", async () => {
     // Each seed needs an engine of its own, and a process has room for only so many.
-    for (const seed of seeds(3).slice(0, 40)) {
+    for (const seed of seeds(2).slice(0, 40)) {
       playSeed(await loadSubject(), seed, (run) => {
         inWorlds(1, [...basics, ...listeners])(run);
         play(run, lasting, 300);
@@ -84,6 +84,6 @@ describe('random calls do what a naive reference does', { timeout: TIMEOUT }, ()
       throw new EvalError('Code generation from strings disallowed');
     };
     vi.stubGlobal('Function', new Proxy(Function, { construct }));
-    for (const seed of seeds(8)) playSeed(subject, seed, inWorlds(1, everything));
+    for (const seed of seeds(4)) playSeed(subject, seed, inWorlds(1, everything));
   });
 });

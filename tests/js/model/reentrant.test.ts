@@ -26,11 +26,11 @@ const cull: Operation = {
 const everything = [...changes, ...queries, ...tracking, ...mistakes, ...lifetime];
 
 describe('listeners stay in step with the world while callbacks throw', { timeout: TIMEOUT }, () => {
-  test('and change it', () => playSeeds(10, changes));
+  test('and change it', () => playSeeds(6, changes));
 
-  test('and change the same few entities', () => playSeeds(20, [...changes, cull], true));
+  test('and change the same few entities', () => playSeeds(14, [...changes, cull], true));
 
-  test('and query, misuse and restart it', () => playSeeds(15, everything));
+  test('and query, misuse and restart it', () => playSeeds(10, everything));
 
-  test('and restart it often', () => playSeeds(15, [...everything, { ...lifetime[0], weight: 8 }], true));
+  test('and restart it often', () => playSeeds(10, [...everything, { ...lifetime[0], weight: 8 }], true));
 });

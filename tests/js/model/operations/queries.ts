@@ -78,7 +78,7 @@ function loop(scene: Scene): Step | undefined {
   const slots = slotsOf(terms);
   if (new Set(slots.map((slot) => slot.selector.kind)).size < slots.length) return undefined;
   const mode = random.pick(['read', 'auto', 'auto', 'always', 'never'] as const);
-  const meddles = random.oneIn(3) && !slots.some((slot) => slot.selector.kind.isRelation);
+  const meddles = random.oneIn(3);
   const real = terms.map((term) => scene.real(term));
   const isDetected = ({ kind }: Part) =>
     mode === 'always' ||
@@ -111,8 +111,11 @@ function loop(scene: Scene): Step | undefined {
 
       slots.forEach(({ selector: { kind } }, n) => {
         const part = parts[n];
+        // Nothing is promised for a pair that the callback has replaced by its like, or put behind another.
+        const isHeld = part !== undefined && being.part(kind, part.target) !== undefined;
+        if (isHeld && partsAt(index)[n] !== part) return;
         const given = randomFields(random, kind);
-        const isWritten = part !== undefined && mode !== 'read' && being.partsOf(kind).includes(part);
+        const isWritten = isHeld && mode !== 'read';
         // A whole value is the stored object itself, so a write to it is never dropped.
         if (kind.isWhole && (!isWritten || random.oneIn(2))) state[n] = given;
         else Object.assign(state[n], given);
