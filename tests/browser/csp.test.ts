@@ -49,3 +49,7 @@ test('without isolation it works too, and asking for shared columns names the he
 test('a policy that allows eval gives the same results', async () => {
   expect(await playUnder("'self' 'unsafe-eval'", isolationHeaders)).toEqual(right);
 });
+
+test('a policy that forbids WebAssembly gives an error that names the source to allow', async () => {
+  expect(await playUnder("'self'", isolationHeaders)).toMatch(/parvi: .*wasm-unsafe-eval/);
+});

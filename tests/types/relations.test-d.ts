@@ -19,6 +19,12 @@ test('a pair has the record of its store', () => {
   expectTypeOf(source.get(Since(target))).toEqualTypeOf<Date | undefined>();
 });
 
+test('a boolean in a store can take either value', () => {
+  const Knows = relation({ store: { isClose: false } });
+  source.set(Knows(target), { isClose: true });
+  expectTypeOf(source.get(Knows(target))!.isClose).toEqualTypeOf<boolean>();
+});
+
 test('a target is an entity, an id, the wildcard or a query', () => {
   world.query(
     ChildOf(target),

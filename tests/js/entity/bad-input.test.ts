@@ -139,6 +139,7 @@ test.each(
     has: (pair) => entity.has(pair),
     get: (pair) => entity.get(pair),
     set: (pair) => entity.set(pair, { n: 1 }),
+    changed: (pair) => entity.changed(pair),
     remove: (pair) => entity.remove(Held, pair),
     query: (pair) => world.query(pair),
     'a nested query': (pair) => world.query(Held, Not(Or(pair))),

@@ -314,6 +314,18 @@ describe.each(loops)('in a %s loop', (_, prepare) => {
     expect([debtor.get(Owes(bank)), debtor.get(Owes(shop))]).toEqual([{ sum: 105 }, { sum: 21 }]);
     expect(listener.mock.calls).toEqual([shop, bank, bank, shop].map((target) => [debtor, target]));
   });
+
+  test.each([true, false])('the record of a replaced pair is dropped, with exclusive: %s', (exclusive) => {
+    const Owes = relation({ exclusive, store: { sum: 0 } });
+    const [bank, shop] = [world.spawn(), world.spawn()];
+    const debtor = world.spawn(Owes(bank, { sum: 1 }));
+    prepare(world.query(Owes('*'))).updateEach(([debt]) => {
+      debt.sum = -1;
+      debtor.remove(Owes(bank));
+      debtor.add(Owes(shop, { sum: 50 }));
+    });
+    expect(debtor.get(Owes(shop))).toEqual({ sum: 50 });
+  });
 });
 
 describe.each(kinds)('over %s traits', (_, define) => {

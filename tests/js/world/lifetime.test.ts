@@ -151,6 +151,21 @@ describe.each([
     expect([listener.mock.calls.length, later.mock.calls.length]).toEqual([7, 3]);
   });
 
+  test('lets an old unsubscribe do nothing to the same listener subscribed again', () => {
+    const listener = vi.fn();
+    const subscribe = () => [
+      world.onAdd(Tag, listener),
+      world.onQueryAdd([Tag], listener),
+      world.onSpawn(listener),
+    ];
+    const stops = subscribe();
+    restart();
+    subscribe();
+    for (const stop of stops) stop();
+    world.spawn(Tag);
+    expect(listener).toHaveBeenCalledTimes(3);
+  });
+
   test('makes actions anew', () => {
     const actions = createActions((each) => ({ spawn: () => each.spawn(Tag) }));
     const [first, other] = [actions(world), createWorld()];
