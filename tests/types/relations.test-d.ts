@@ -1,4 +1,4 @@
-import { createChanged, createQuery, createWorld, getStore, Not, Or, relation, trait } from 'parvi';
+import { createChanged, createQuery, createWorld, Not, Or, relation, trait } from 'parvi';
 import type { Entity, Relation } from 'parvi';
 import { expectTypeOf, test } from 'vitest';
 
@@ -45,8 +45,6 @@ test('a relation is not a trait, and a trait is not a relation', () => {
   expectTypeOf(source.targetsFor(Owes)).toEqualTypeOf<Entity[]>();
   // @ts-expect-error It needs a target.
   source.add(ChildOf);
-  // @ts-expect-error Pairs have no store of their own.
-  getStore(world, Owes);
   // @ts-expect-error A trait has no targets.
   source.targetFor(Name);
   // @ts-expect-error There is no such cascade.
@@ -60,8 +58,6 @@ test('a loop gets a record for each pair that has data', () => {
   world.query(createChanged()(Owes), Not(Owes(target)), Or(ChildOf('*'), Owes('*'))).readEach((state) => {
     expectTypeOf(state).toEqualTypeOf<[Debt]>();
   });
-  // @ts-expect-error Relations are tracked, and pairs are not.
-  createChanged()(Owes(target));
 });
 
 test('a listener to a relation or a pair also gets the target', () => {

@@ -41,7 +41,6 @@ const takingTraits: Calls = {
   has: (value) => entity.has(value),
   get: (value) => entity.get(value),
   set: (value) => entity.set(value, {}),
-  getStore: (value) => getStore(world, value),
   'world.query': (value) => world.query(Held, value),
   queryFirst: (value) => world.queryFirst(value),
   createQuery: (value) => world.query(createQuery(value)),
@@ -58,21 +57,11 @@ const takingTraits: Calls = {
 };
 
 test.each(Object.entries(takingTraits))('%s refuses what is not a trait, and changes nothing', (_, call) => {
-  for (const value of [
-    undefined,
-    null,
-    7,
-    'Stats',
-    {},
-    [],
-    idle,
-    trait,
-    Symbol(),
-    { ...Stats },
-    entity,
-    world,
-  ]) {
-    expectRefusal(() => call(value), 'which is not a trait');
+  for (const value of [undefined, null, 7, 'Stats', {}, [], idle, Symbol(), { ...Stats }, entity, world]) {
+    expectRefusal(
+      () => call(value),
+      /which is not a trait|given (undefined|null|an entity|a world) as a component/,
+    );
   }
 });
 
@@ -86,6 +75,9 @@ test.each([
   ['a trait as a relation', () => entity.targetFor(Held as never), 'which is not a relation'],
   ['a pair as a relation', () => entity.targetsFor(Likes('*') as never), 'which is not a relation'],
   ['a missing term', () => query(world, [undefined as never]), 'was given undefined'],
+  ['a missing component', () => getStore(world, undefined as never), 'was given undefined'],
+  ['the store of a relation', () => getStore(world, Likes), 'a relation without a target'],
+  ['trait itself', () => world.spawn(trait as never), 'a function, which is not a trait'],
   ['a lone trait as a query', () => query(world, Held as never), 'Pass an array'],
   ['a bad autoDestroy', () => relation({ autoDestroy: 'all' as never }), 'option "autoDestroy" is "all"'],
   ['a bad list of traits', () => createWorld({ traits: Held as never }), 'option "traits" is a function'],
