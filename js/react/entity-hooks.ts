@@ -1,4 +1,5 @@
 import { useEffect, useInsertionEffect, useMemo, useRef } from 'react';
+import type { ComponentClass, Removable } from '../component/types.js';
 import { isHandle } from '../entity/is-handle.js';
 import type { Entity } from '../entity/types.js';
 import { checkCallback } from '../errors.js';
@@ -60,6 +61,8 @@ function recordSource(subject: Subject): Source<unknown> {
   };
 }
 
+/** The target's instance of a class, or `undefined` while it has none. */
+export function useTrait<Instance>(target: Target, component: ComponentClass<Instance>): Instance | undefined;
 /**
  * The record of a trait or a pair, or `undefined` while the target lacks it. It renders again when the trait is
  * added, removed or reported as changed.
@@ -70,13 +73,14 @@ function recordSource(subject: Subject): Source<unknown> {
 export function useTrait<T extends Trait>(
   target: Target,
   trait: T | RelationPair<T>,
-): TraitRecord<T> | undefined {
+): TraitRecord<T> | undefined;
+export function useTrait(target: Target, trait: unknown): unknown {
   const subject = useSubject(target, trait, 'useTrait');
-  return useSource(() => subject && recordSource(subject), [subject]) as TraitRecord<T> | undefined;
+  return useSource(() => subject && recordSource(subject), [subject]);
 }
 
 /** Whether the target has a trait or a pair. A change of its values does not render. */
-export function useHas(target: Target, trait: Trait | RelationPair): boolean {
+export function useHas(target: Target, trait: Removable): boolean {
   return usePart(useSubject(target, trait, 'useHas'), PRESENCE, (subject) => subject.has()) ?? false;
 }
 
@@ -105,6 +109,12 @@ export function useTargets<T extends Trait>(target: Target, relation: Relation<T
   return (targets ?? none) as unknown as Entity[];
 }
 
+/** Calls back with the target's instance of a class, as for a trait. */
+export function useTraitEffect<Instance>(
+  target: Target,
+  component: ComponentClass<Instance>,
+  callback: (value: Instance | undefined) => void,
+): void;
 /**
  * Calls back with the record of a trait or a pair: on mount, and at once whenever it is added or changed. A removal
  * gives `undefined`. Nothing renders.
@@ -116,7 +126,8 @@ export function useTraitEffect<T extends Trait>(
   target: Target,
   trait: T | RelationPair<T>,
   callback: (value: TraitRecord<T> | undefined) => void,
-): void {
+): void;
+export function useTraitEffect(target: Target, trait: unknown, callback: (value: never) => void): void {
   checkCallback(callback, 'useTraitEffect');
   const subject = useSubject(target, trait, 'useTraitEffect');
   const latest = useRef(callback);
@@ -125,7 +136,7 @@ export function useTraitEffect<T extends Trait>(
     latest.current = callback;
   });
   useEffect(() => {
-    const report = (): void => latest.current(subject?.get() as TraitRecord<T> | undefined);
+    const report = (): void => latest.current(subject?.get() as never);
     const stop = subject && acrossRestarts(subject.world, () => subject.listen(ALL_EVENTS, report));
     try {
       report();

@@ -1,6 +1,15 @@
 // @vitest-environment happy-dom
 import { render, renderHook } from '@testing-library/react';
-import { createChanged, createWorld, ordered, relation, trait, types, type Entity } from 'parvi';
+import {
+  createChanged,
+  createWorld,
+  defineComponent,
+  ordered,
+  relation,
+  trait,
+  types,
+  type Entity,
+} from 'parvi';
 import { useHas, useTag, useTarget, useTargets, useTrait, useTraitEffect } from 'parvi/react';
 import { useEffect, useLayoutEffect } from 'react';
 import { flushSync } from 'react-dom';
@@ -218,4 +227,17 @@ test('a list of watched entities shares one listener, and leaves Changed its eve
   expect(container.textContent).toBe('7'.repeat(300));
   expect((world as any)[$world].storeOf(definitionOf(Plain)).changeListeners.size).toBe(1);
   expect(world.query(Changed(Plain))).toHaveLength(300);
+});
+
+test('the hooks follow classes and components with a store of their own', () => {
+  class Engine {
+    power = 1;
+  }
+  const Label = defineComponent(() => []);
+  const entity = world.spawn();
+  const { result } = show(() => [useTrait(entity, Engine)?.power, useHas(entity, Label)]);
+  change(() => entity.add(Engine, Label));
+  expect(result.current).toEqual([1, true]);
+  change(() => (entity.get(Engine)!.power++, entity.changed(Engine), entity.remove(Label)));
+  expect(result.current).toEqual([2, false]);
 });

@@ -1,0 +1,50 @@
+// @vitest-environment happy-dom
+import { act, render } from '@testing-library/react';
+import { createAdded, trait } from 'parvi';
+import { useQuery, useTrait } from 'parvi/react';
+import { Activity, startTransition, Suspense, use } from 'react';
+import { expect, test } from 'vitest';
+import { App, change, useFreshWorld, world } from './harness.js';
+
+useFreshWorld();
+
+const Ship = trait();
+const Log = trait(() => [] as string[]);
+
+test('a hidden tree catches up when it is shown again', async () => {
+  world.add(Log);
+  const Status = () => <>{`${useQuery(Ship).length} ${useTrait(world, Log)!.join()}`}</>;
+  const status = <Status />;
+  const app = (mode: 'visible' | 'hidden') => (
+    <App>
+      <Activity mode={mode}>{status}</Activity>
+    </App>
+  );
+  const { container, rerender } = render(app('visible'));
+  rerender(app('hidden'));
+  change(() => (world.spawn(Ship), world.get(Log)!.push('launched'), world.entities[0].changed(Log)));
+  rerender(app('visible'));
+  expect(container.textContent).toBe('1 launched');
+});
+
+test('a change in a transition keeps the old screen while it suspends, and a discarded render loses no event', async () => {
+  const Added = createAdded();
+  let finishLoading!: () => void;
+  const loading = new Promise<void>((resolve) => (finishLoading = resolve));
+  function Arrivals() {
+    const { length } = useQuery(Added(Ship));
+    if (length > 0) use(loading);
+    return <>{length} new</>;
+  }
+  const { container } = render(
+    <App>
+      <Suspense fallback="loading">
+        <Arrivals />
+      </Suspense>
+    </App>,
+  );
+  for (let i = 0; i < 2; i++) await act(async () => startTransition(() => void world.spawn(Ship)));
+  expect(container.textContent).toBe('0 new');
+  await act(async () => finishLoading());
+  expect(container.textContent).toBe('2 new');
+});
