@@ -64,7 +64,7 @@ Address alive(const World& world) { return address_of(world.entities().alive().w
 std::uint32_t alive_capacity(const World& world) { return world.entities().alive().capacity(); }
 
 void set_hooked(World& world, std::uint32_t component, bool is_hooked) {
-  world.component(component).is_hooked = is_hooked;
+  world.set_hooked(world.component(component), is_hooked);
 }
 
 double start_tracking(World& world, std::uint32_t event) {

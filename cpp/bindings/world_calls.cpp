@@ -33,6 +33,15 @@ PARVI_CALL int world_reserve_entities(World* world, uint32_t count) {
 // Returns the generation; world_reserve_entities has told the id.
 PARVI_CALL uint32_t world_spawn(World* world) { return world->entities().generation(world->spawn()); }
 
+// Spawns if that needs no reserve and gives an id below `limit`. Returns the id, or -1, and lists the
+// generation.
+PARVI_CALL Id world_spawn_below(World* world, Id limit) {
+  if (!world->can_spawn_below(limit)) return kNoId;
+  const Id id = world->spawn();
+  *world->scratch() = world->entities().generation(id);
+  return id;
+}
+
 PARVI_CALL void world_spawn_many(World* world, uint32_t count) { world->spawn_many(count); }
 
 PARVI_CALL uint32_t world_generation(World* world, Id id) { return world->entities().generation(id); }
@@ -49,6 +58,7 @@ PARVI_CALL uint32_t world_destroy(World* world, uint32_t count, Reuse reuse) {
 
 // Returns -1 if just this entity died, which saves the caller from reading the list.
 PARVI_CALL int world_destroy_one(World* world, Id id, Reuse reuse) {
+  if (world->destroy_quietly(id, reuse)) return -1;
   uint32_t* listed = world->scratch();
   listed[0] = id;
   const uint32_t count = world->destroy(1, reuse);

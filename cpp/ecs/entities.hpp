@@ -13,12 +13,17 @@ enum class Reuse : std::uint8_t { kAtOnce, kAfterFlush };
 // touched, so destroying it visits a few components and not all of them.
 inline constexpr std::uint32_t kComponentClasses = 32;
 
+inline std::uint32_t class_bit(std::uint32_t component) { return 1U << (component % kComponentClasses); }
+
 // Ids, generations and liveness. Freed ids are reused last in, first out.
 class Entities {
  public:
   [[nodiscard]] bool reserve(std::uint32_t capacity) {
     return slots_.reserve_exactly(capacity) && alive_.reserve(capacity);
   }
+
+  // The id that the next spawn will use.
+  [[nodiscard]] Id next() const { return first_free_ == kNoId ? slots_.size() : first_free_; }
 
   // The highest id that the next `count` spawns will use, for a count above zero.
   [[nodiscard]] std::uint64_t highest_of_next(std::uint32_t count) const {
@@ -73,9 +78,7 @@ class Entities {
     ++version_;
   }
 
-  void note_component(Id id, std::uint32_t component) {
-    slots_[id].link |= 1U << (component % kComponentClasses);
-  }
+  void note_component(Id id, std::uint32_t component) { slots_[id].link |= class_bit(component); }
 
   [[nodiscard]] std::uint32_t classes(Id id) const { return slots_[id].link; }
   [[nodiscard]] std::uint32_t generation(Id id) const { return slots_[id].generation; }

@@ -34,7 +34,10 @@ class Pairs {
   [[nodiscard]] PairSlot find(Id source, Id target) const {
     PairSlot slot = first_from(source);
     if (slot == kNoPair || pairs_[slot].target == target) return slot;
-    if (pairs_[slot].from.next == slot) return kNoPair;
+    // Most sources have one pair or two, which the ring reaches sooner than the hash does.
+    const auto [last, second] = pairs_[slot].from;
+    if (pairs_[second].target == target) return second;
+    if (second == last) return kNoPair;
     for (slot = buckets_[bucket_of(source, target)]; slot != kNoPair; slot = pairs_[slot].next_in_bucket) {
       if (pairs_[slot].source == source && pairs_[slot].target == target) break;
     }

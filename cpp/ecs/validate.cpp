@@ -59,8 +59,7 @@ const char* World::validate(const Component& component) const {
 
     if (is_member || component.pairs.first_to(id) != kNoPair) {
       if (!entities_.alive().test(id)) return "a dead entity is a member or a target";
-      if ((entities_.classes(id) >> (component.index % kComponentClasses) & 1U) == 0)
-        return "a class is missing";
+      if ((entities_.classes(id) & class_bit(component.index)) == 0) return "a class is missing";
     }
     if (is_member && id >= component.limit) return "a member has no row";
     if (component.options.is_relation && is_member != (targets > 0)) return "members and pairs disagree";

@@ -29,7 +29,7 @@ void World::reset() {
 
   for (const auto& component : components_) {
     component->members.clear_all();
-    component->is_hooked = false;
+    set_hooked(*component, false);
     component->observers.clear();
     component->columns.fill_with_defaults();
     component->pairs.reset();
@@ -40,10 +40,6 @@ void World::reset() {
   is_destroy_hooked_ = false;
   std::ranges::fill(classes_at_death_, 0);
   add(component(kExcluded), spawn());
-}
-
-std::uint32_t* World::scratch(std::size_t words) {
-  return words <= scratch_.size() || scratch_.resize(words) ? scratch_.data() : nullptr;
 }
 
 bool World::grow(std::uint64_t needed) {
@@ -62,11 +58,9 @@ bool World::grow(std::uint64_t needed) {
   return reserved;
 }
 
-Id World::spawn() {
-  const Id id = entities_.create();
+void World::record_spawn(Id id) {
   if (tracks(Event::kRemoved)) cancel_removals(id, std::exchange(classes_at_death_[id], 0));
-  if (!existence_observers_.empty()) touch_existence_observers(id);
-  return id;
+  touch_existence_observers(id);
 }
 
 void World::spawn_many(std::uint32_t count) {
@@ -109,7 +103,17 @@ Count World::create_component(const ComponentOptions& options, std::span<const s
     default_rows = default_rows.subspan(1 + length);
   }
   if (!reserve(*component, 0) || !components_.push(std::move(component))) return std::nullopt;
+  if (options.is_relation) followed_classes_ |= class_bit(index);
   return index;
+}
+
+void World::set_hooked(Component& component, bool is_hooked) {
+  if (std::exchange(component.is_hooked, is_hooked) == is_hooked) return;
+  const std::uint32_t own_class = class_bit(component.index);
+  followed_classes_ &= ~own_class;
+  for_each_in_classes(own_class, [&](const Component& other) {
+    if (other.is_hooked || other.options.is_relation) followed_classes_ |= own_class;
+  });
 }
 
 bool World::reserve(Component& component, Id id) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -34,7 +35,9 @@ class World {
   void reset();
 
   // The scratch, with at least `words` words. It always has one for each id. Null when memory runs out.
-  [[nodiscard]] std::uint32_t* scratch(std::size_t words = 0);
+  [[nodiscard]] std::uint32_t* scratch(std::size_t words = 0) {
+    return words <= scratch_.size() || scratch_.resize(words) ? scratch_.data() : nullptr;
+  }
   [[nodiscard]] std::uint32_t scratch_size() const { return scratch_.size(); }
 
   // Names the first broken invariant, or returns null.
@@ -49,7 +52,13 @@ class World {
     if (highest >= capacity_ && !grow(highest + 1)) return std::nullopt;
     return static_cast<Id>(highest);
   }
-  Id spawn();
+  // Whether a spawn needs no reserve, and will use an id below `limit`.
+  [[nodiscard]] bool can_spawn_below(Id limit) const { return entities_.next() < std::min(limit, capacity_); }
+  Id spawn() {
+    const Id id = entities_.create();
+    if ((tracked_events_ | existence_observers_.size()) != 0) record_spawn(id);
+    return id;
+  }
   // Lists the new ids.
   void spawn_many(std::uint32_t count);
   // Lists every living id.
@@ -65,6 +74,20 @@ class World {
   // first is left whole and listed with kIdFlag; the caller takes it through the three steps below. The
   // world's own entity loses its components and lives on.
   std::uint32_t destroy(std::uint32_t count, Reuse reuse);
+  // The usual destroy, with no work list: of an entity that has no pair and that nobody follows. Returns
+  // false for any other, which is left as it is.
+  bool destroy_quietly(Id id, Reuse reuse) {
+    const std::uint32_t classes = entities_.classes(id);
+    const std::uint32_t followers = (classes & followed_classes_) | tracked_events_ | observed_.size();
+    if (followers != 0 || is_destroy_hooked_ || id == kWorldEntity || leaving_.test(id)) return false;
+    for_each_in_classes(classes, [id](Component& component) {
+      if (!component.members.test(id)) return;
+      component.members.clear(id);
+      ++component.version;
+    });
+    entities_.release(id, reuse);
+    return true;
+  }
   void begin_destroy(Id id) { leaving_.set(id); }
   // Lists what listeners must hear of, kPartWords each: component, source, target (kNoId unless it is a
   // pair), and the entity that this pair takes along (or kNoId). The caller removes these itself.
@@ -80,6 +103,7 @@ class World {
   [[nodiscard]] Count create_component(const ComponentOptions& options,
                                        std::span<const std::byte> default_rows);
   [[nodiscard]] Component& component(std::uint32_t index) { return *components_[index]; }
+  void set_hooked(Component& component, bool is_hooked);
   // Lets `id` be added. Members and columns may move, and members also when this fails.
   [[nodiscard]] bool reserve(Component& component, Id id);
 
@@ -157,6 +181,7 @@ class World {
     ++component.version;
     if ((tracked_events_ | component.observers.size()) != 0) record(component, id, event);
   }
+  void record_spawn(Id id);
   void record(Component& component, Id id, Event event);
   void touch_observers(const Component& component, Id id, Event event);
   void touch_existence_observers(Id id);
@@ -188,6 +213,8 @@ class World {
   // Entities on their way out, which nothing may destroy a second time.
   Bitset leaving_;
   bool is_destroy_hooked_ = false;
+  // The classes with a relation or a hooked component.
+  std::uint32_t followed_classes_ = 0;
 
   std::uint32_t tracked_events_ = 0;
   Tick clock_ = 0;

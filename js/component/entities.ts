@@ -1,14 +1,15 @@
-import { Reuse } from '../engine/constants.js';
+import { NO_ID, Reuse } from '../engine/constants.js';
 import { describe, failure } from '../errors.js';
 import { IsA, prefabsOf } from '../prefab/is-a.js';
 import { checkStaticTerms, isModifier } from '../query/modifiers.js';
 import { asRelation } from '../relation/pair.js';
 import type { Relation } from '../relation/types.js';
 import { definitionOf } from '../trait/definition.js';
-import { addQuietly, addTo, spawnId } from '../world/add.js';
+import { addTo, spawnId } from '../world/add.js';
 import { destroyId } from '../world/destroy.js';
-import { removeAll, removeQuietly } from '../world/remove.js';
-import { stateOf } from '../world/state.js';
+import { addQuietly, removeQuietly, spawnQuietly } from '../world/quiet.js';
+import { removeAll } from '../world/remove.js';
+import { stateOf, type WorldState } from '../world/state.js';
 import type { World } from '../world/types.js';
 import { findComponent, toAddable } from './plain-values.js';
 import type { AnyComponent, Prefab } from './types.js';
@@ -24,9 +25,19 @@ import type { AnyComponent, Prefab } from './types.js';
  */
 export function addEntity(world: World, ...components: AnyComponent[]): number {
   const state = stateOf(world, 'addEntity');
-  const args: unknown[] = components;
+  const id = spawnQuietly(state, components);
+  if (id === NO_ID) return addAnyEntity(state, ...components);
+  state.forgetHandle(id);
+  return id;
+}
+
+function addAnyEntity(state: WorldState, ...args: unknown[]): number {
   for (let i = 0; i < args.length; i++) args[i] = toAddable(args[i], 'addEntity');
-  return spawnId(state, args);
+  // Plain values have their stand-ins by now.
+  const id = spawnQuietly(state, args);
+  if (id === NO_ID) return spawnId(state, args);
+  state.forgetHandle(id);
+  return id;
 }
 
 /**

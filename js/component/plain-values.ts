@@ -1,8 +1,8 @@
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { isPair } from '../relation/pair.js';
-import { $modifier, $queryRef, $world } from '../symbols.js';
-import { classDefinition, Definition, definitionOf, NO_STORAGE, tokenFor } from '../trait/definition.js';
+import { $definition, $modifier, $queryRef, $world } from '../symbols.js';
+import { Definition, definitionOf, NO_STORAGE, tokenFor, type Defined } from '../trait/definition.js';
 
 const objects = new WeakMap<object, unknown>();
 const primitives = new Map<unknown, unknown>();
@@ -34,8 +34,6 @@ export function toComponent(value: unknown, caller: string): unknown {
 }
 
 function adopt(value: unknown): unknown {
-  // A class that was compiled down to a function.
-  if (typeof value === 'function' && value.prototype !== undefined) return classDefinition(value).trait;
   const definition = new Definition(NO_STORAGE, `component ${describe(value)}`);
   definition.makeStore = () => value;
   const token = tokenFor(definition);
@@ -74,6 +72,7 @@ function isComponent(value: unknown): boolean {
  * then it has nothing at index 0, which is the world's own entity, or it has another length.
  */
 export function toAddable(arg: unknown, caller: string): unknown {
+  if ((arg as Defined)?.[$definition] !== undefined) return arg;
   if (!Array.isArray(arg) || arg.length !== 2 || arg[0] === undefined || objects.has(arg)) {
     return toComponent(arg, caller);
   }

@@ -117,6 +117,16 @@ export class EngineWorld {
     return calls.world_spawn(this.#address) >>> 0;
   }
 
+  /** Spawns if that needs no reserve and gives an id below `limit`. Returns the id, or NO_ID. */
+  spawnBelow(limit: number): number {
+    return calls.world_spawn_below(this.#address, limit);
+  }
+
+  /** For the entity that `spawnBelow` has just made. */
+  spawnedGeneration(): number {
+    return this.#list[0] >>> 0;
+  }
+
   spawnMany(count: number): void {
     calls.world_spawn_many(this.#address, count);
   }

@@ -1,12 +1,13 @@
 import { Reuse } from '../engine/constants.js';
 import { describe, failure } from '../errors.js';
 import { $alive, $definition, $die, $extras, $world } from '../symbols.js';
-import { definitionOf, type Defined } from '../trait/definition.js';
-import { addQuietly, addTo } from '../world/add.js';
+import { classDefinitionOf, type Defined } from '../trait/definition.js';
+import { addTo } from '../world/add.js';
 import { flagChanged, setOn } from '../world/change.js';
 import { destroyId } from '../world/destroy.js';
 import { firstTargetOf, getFromPair, hasPair, targetsOf } from '../world/read.js';
-import { removeFrom, removeQuietly } from '../world/remove.js';
+import { addQuietly, removeQuietly } from '../world/quiet.js';
+import { removeFrom } from '../world/remove.js';
 import { deadEntity, type WorldState } from '../world/state.js';
 import type { Store } from '../world/store.js';
 import { isHandle } from './is-handle.js';
@@ -57,14 +58,14 @@ export class Handle {
 
   has(trait: unknown): boolean {
     // Read here and not only in `definitionOf`, whose inline cache has seen every kind of term.
-    const definition = (trait as Defined)?.[$definition] ?? definitionOf(trait);
+    const definition = (trait as Defined)?.[$definition] ?? classDefinitionOf(trait);
     if (definition === undefined) return hasPair(this.#world, this, trait);
     const store = this.#world.stores[definition.index];
     return store !== undefined && store.has(this.entityId) && this.#isAlive;
   }
 
   get(trait: unknown): unknown {
-    const definition = (trait as Defined)?.[$definition] ?? definitionOf(trait);
+    const definition = (trait as Defined)?.[$definition] ?? classDefinitionOf(trait);
     if (definition === undefined || definition.isRelation) return getFromPair(this.#world, this, trait);
     const store = this.#world.stores[definition.index];
     const id = this.entityId;

@@ -4,7 +4,7 @@ import { Attempt } from '../world/attempt.js';
 import { reportChange } from '../world/change.js';
 import type { WorldState } from '../world/state.js';
 import { loopFor } from './generated-loop.js';
-import { layoutOf, type Layout, type Slot } from './layout.js';
+import { EMPTY_LAYOUT, layoutOf, type Layout, type Slot } from './layout.js';
 import type { Changes, LoopCallback, Origin } from './loop.js';
 import { withStores } from './stores.js';
 import type { QueryResultOptions } from './types.js';
@@ -28,17 +28,18 @@ interface Context extends Origin {
   layout: Layout;
 }
 
+const METHODS = ['readEach', 'updateEach', 'useStores', 'select', 'sort'] as const;
 const NO_ENGINE = { losses: 0 };
 
 /**
  * Gives an array the methods of a result. It stays a plain array, since V8 runs a subclass's loops slowly, and
  * they are closures, so that they work when passed around without it.
  */
-export function toResult(world: WorldState, entities: Handle[], layout: Layout): Result {
+export function toResult(world: WorldState, entities: Handle[], layout: Layout, isFresh = true): Result {
   const result = entities as Result;
   const engine = world.engine ?? NO_ENGINE;
-  const context: Context = { world, engine, losses: engine.losses, queried: layout, layout };
-  result.readEach = (callback) => {
+  const context: Context = { world, engine, losses: isFresh ? engine.losses : -1, queried: layout, layout };
+  const readEach: Result['readEach'] = (callback) => {
     checkCallback(callback, 'readEach');
     loopFor(context.layout, result, callback, false)(
       context.layout,
@@ -50,22 +51,48 @@ export function toResult(world: WorldState, entities: Handle[], layout: Layout):
     );
     return result;
   };
-  result.updateEach = (callback, options) => {
+  const updateEach: Result['updateEach'] = (callback, options) => {
     checkCallback(callback, 'updateEach');
     update(context, result, callback, options?.changeDetection ?? 'auto');
     return result;
   };
-  result.useStores = (callback) => {
+  const useStores: Result['useStores'] = (callback) => {
     checkCallback(callback, 'useStores');
     withStores(context.world, context.layout, result, callback);
     return result;
   };
-  result.select = (...terms) => {
+  const select: Result['select'] = (...terms) => {
     context.layout = layoutOf(context.world, terms, context.queried.visitsDead, context.queried);
     return result;
   };
-  result.sort = (compare = byId) => Array.prototype.sort.call(result, compare) as Result;
+  const sort: Result['sort'] = (compare = byId) => Array.prototype.sort.call(result, compare) as Result;
+  // V8 puts a function that is assigned straight to a property in the old generation, where it would keep
+  // the result and all its handles from being collected young.
+  result.readEach = readEach;
+  result.updateEach = updateEach;
+  result.useStores = useStores;
+  result.select = select;
+  result.sort = sort;
   return result;
+}
+
+/** Makes results without records whose methods are shared, and become their own when one is first called. */
+export function bareResultMaker(world: WorldState): (entities: Handle[]) => Result {
+  const [readEach, updateEach, useStores, select, sort] = METHODS.map(
+    (name) =>
+      function (this: Handle[], ...args: unknown[]): Result {
+        return (toResult(world, this, EMPTY_LAYOUT, false)[name] as (...args: unknown[]) => Result)(...args);
+      },
+  );
+  return (entities) => {
+    const result = entities as Result;
+    result.readEach = readEach;
+    result.updateEach = updateEach;
+    result.useStores = useStores;
+    result.select = select;
+    result.sort = sort;
+    return result;
+  };
 }
 
 function update(context: Context, entities: Handle[], callback: LoopCallback, mode: string): void {

@@ -6,9 +6,9 @@ import { isConcrete, isPair, type Pair } from '../relation/pair.js';
 import { $definition } from '../symbols.js';
 import { stateOf, type WorldState } from '../world/state.js';
 import type { World } from '../world/types.js';
-import { EMPTY_LAYOUT, layoutOf } from './layout.js';
+import { layoutOf } from './layout.js';
 import { isQuery, isTerm } from './modifiers.js';
-import { toResult, type Result } from './result.js';
+import { bareResultMaker, toResult, type Result } from './result.js';
 import type { Query } from './types.js';
 
 /** The terms of a call such as `world.query(A, B)` or `world.query(created)`. */
@@ -48,10 +48,11 @@ export function queryEntities(world: WorldState, args: readonly unknown[]): Resu
     const view = world.queries.view(terms);
     return toResult(world, view.query.findHandles(), view.layout);
   }
-  const layout =
-    pair.relation[$definition].storage.kind === 'tag' ? EMPTY_LAYOUT : layoutOf(world, terms, false);
   const count = listSources(world, pair);
-  return toResult(world, count === 0 ? [] : world.listedHandles(count), layout);
+  const sources = count === 0 ? [] : world.listedHandles(count);
+  if (pair.relation[$definition].storage.kind === 'tag')
+    return (world.toBareResult ??= bareResultMaker(world))(sources);
+  return toResult(world, sources, layoutOf(world, terms, false));
 }
 
 /** `world.queryFirst`. */

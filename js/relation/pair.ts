@@ -1,7 +1,7 @@
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { $definition, $modifier, $relationPair, $wildcard } from '../symbols.js';
-import { definitionOf, type Definition } from '../trait/definition.js';
+import { definitionOf, type Defined, type Definition } from '../trait/definition.js';
 
 /** The object behind `RelationPair`. It has either a target or a target query. */
 export class Pair {
@@ -68,8 +68,8 @@ export function asConcretePair(value: unknown, caller: string): Pair {
 
 /** The definition of an argument of `caller` that must be a relation. */
 export function asRelation(value: unknown, caller: string): Definition {
-  const definition = definitionOf(value);
-  if (definition?.isRelation) return definition;
+  const definition = (value as Defined)?.[$definition];
+  if (definition !== undefined && definition.isRelation) return definition;
   throw notARelation(value, caller);
 }
 

@@ -125,13 +125,16 @@ export function classDefinition(constructor: object): Definition {
 
 /** The definition of a component or a relation, and `undefined` for any other value. */
 export function definitionOf(value: unknown): Definition | undefined {
-  return (
-    (value as Defined)?.[$definition] ?? (typeof value === 'function' ? definitionOfClass(value) : undefined)
-  );
+  return (value as Defined)?.[$definition] ?? classDefinitionOf(value);
 }
 
-function definitionOfClass(value: object): Definition | undefined {
+/** The definition of a class, and `undefined` for any other value. */
+export function classDefinitionOf(value: unknown): Definition | undefined {
+  return typeof value === 'function' ? (classes.get(value) ?? defineIfClass(value)) : undefined;
+}
+
+function defineIfClass(value: object): Definition | undefined {
   // Of all functions, only a class has a prototype that cannot be replaced.
-  const isClass = (): boolean => Object.getOwnPropertyDescriptor(value, 'prototype')?.writable === false;
-  return classes.get(value) ?? (isClass() ? classDefinition(value) : undefined);
+  const isClass = Object.getOwnPropertyDescriptor(value, 'prototype')?.writable === false;
+  return isClass ? classDefinition(value) : undefined;
 }

@@ -6,8 +6,7 @@ import { isHeld, reserveFor, toAddition } from './additions.js';
 import { Attempt } from './attempt.js';
 import { commit, commitSpawn } from './commit.js';
 import { expandPrefabs } from './instances.js';
-import { endlessListeners, MAX_ROUNDS, notify } from './notify.js';
-import { quietStore } from './read.js';
+import { endlessListeners, finish, MAX_ROUNDS, notify } from './notify.js';
 import { announceRemoval, concludeRemoval, type Removal } from './remove.js';
 import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
@@ -75,7 +74,7 @@ function staysHeld(
 }
 
 /** `world.spawn`. */
-export function spawn(world: WorldState, args: unknown[]): Handle {
+export function spawn(world: WorldState, ...args: unknown[]): Handle {
   const additions = prepare(world, args, 'spawn');
   const engine = world.running();
   const id = engine.reserveEntities(1);
@@ -97,14 +96,6 @@ export function spawnId(world: WorldState, args: unknown[]): number {
   return id;
 }
 
-/** The usual add to a living entity: one trait with its defaults, and nobody listening. Refuses any other. */
-export function addQuietly(world: WorldState, id: number, term: unknown): boolean {
-  const store = quietStore(world, term);
-  if (store === undefined || id >= store.limit) return false;
-  if (world.engine!.add(store.index, id) && store.hasData) store.initialise(id, undefined);
-  return true;
-}
-
 /** `entity.add`. */
 export function addTo(world: WorldState, entity: Handle, ...args: unknown[]): void {
   if (!entity[$alive]) throw deadEntity(entity, 'given a trait');
@@ -117,14 +108,6 @@ export function addPrepared(world: WorldState, entity: Handle, additions: Additi
   const overrun = reserveFor(world, additions, 1, entity.entityId, 0);
   if (mayDisplace(additions)) replaceTargets(world, entity, additions, new Attempt(overrun));
   else finish(world, commit(world, entity.entityId, additions, undefined), overrun);
-}
-
-/** Calls the listeners, if there are any, and throws what there is to throw. */
-export function finish(world: WorldState, notices: Notice[] | undefined, overrun: Error | undefined): void {
-  if (notices === undefined && overrun === undefined && world.queries.observed === 0) return;
-  const attempt = new Attempt(overrun);
-  notify(world, attempt, notices);
-  attempt.finish();
 }
 
 /** Whether an addition could replace a target that listeners must hear of first. */

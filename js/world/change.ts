@@ -2,7 +2,7 @@ import type { Handle } from '../entity/handle.js';
 import { failure } from '../errors.js';
 import { asConcretePair, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
-import { definitionOf, type Defined, type Definition } from '../trait/definition.js';
+import { classDefinitionOf, definitionOf, type Defined, type Definition } from '../trait/definition.js';
 import { Attempt } from './attempt.js';
 import { notify } from './notify.js';
 import { checkHoldable, heldStore, matchingTargets, targetsOf } from './read.js';
@@ -46,7 +46,7 @@ export function setOn(
   reports: boolean,
 ): void {
   if (!entity[$alive]) throw deadEntity(entity, 'written to');
-  let definition = (term as Defined)?.[$definition] ?? definitionOf(term);
+  let definition = (term as Defined)?.[$definition] ?? classDefinitionOf(term);
   let target: Handle | undefined;
   if (definition === undefined || definition.isRelation) {
     const pair = asConcretePair(term, 'set');

@@ -1,5 +1,5 @@
 import { failure } from '../errors.js';
-import type { Attempt } from './attempt.js';
+import { Attempt } from './attempt.js';
 import { deliverAll, type Notice } from './signals.js';
 import type { WorldState } from './state.js';
 
@@ -18,4 +18,13 @@ export function endlessListeners(action: string): Error {
 export function notify(world: WorldState, attempt: Attempt, notices?: Notice[]): void {
   const all = world.queries.observed > 0 ? world.queries.withTransitions(notices) : notices;
   if (all !== undefined) deliverAll(all, attempt);
+}
+
+/** Ends an operation that has called nobody so far: notifies, and throws what there is to throw. */
+export function finish(world: WorldState, notices: Notice[] | undefined, overrun: Error | undefined): void {
+  const all = world.queries.observed > 0 ? world.queries.withTransitions(notices) : notices;
+  if (all === undefined && overrun === undefined) return;
+  const attempt = new Attempt(overrun);
+  if (all !== undefined) deliverAll(all, attempt);
+  attempt.finish();
 }

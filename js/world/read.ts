@@ -4,7 +4,7 @@ import type { Entity } from '../entity/types.js';
 import { termsOf } from '../query/modifiers.js';
 import { asPair, asRelation, isConcrete, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
-import { definitionOf, type Defined, type Definition } from '../trait/definition.js';
+import { definitionOf, type Definition } from '../trait/definition.js';
 import { stateOf, type WorldState } from './state.js';
 import type { Store } from './store.js';
 import type { World } from './types.js';
@@ -22,20 +22,13 @@ export function checkHoldable(world: WorldState, arg: unknown, caller: string): 
   if (isConcrete(pair)) world.idOf(pair.target, 'a target');
 }
 
-/** The store of a trait that can come and go with nobody to tell and no user code to run. */
-export function quietStore(world: WorldState, term: unknown): Store | undefined {
-  const definition = (term as Defined)?.[$definition];
-  const store = definition === undefined ? undefined : world.stores[definition.index];
-  return store !== undefined && store.isQuiet && world.queries.observed === 0 ? store : undefined;
-}
-
 /** `entity.has`, for an argument that is not a trait. */
 export function hasPair(world: WorldState, entity: Handle, term: unknown): boolean {
   const pair = asPair(term, 'has');
   const store = heldStore(world, entity, pair.relation[$definition]);
-  if (pair.target === '*') return store !== undefined;
-  if (pair.target === undefined)
-    return store !== undefined && matchingTargets(world, entity, pair).length > 0;
+  if (!isConcrete(pair)) {
+    return store !== undefined && (pair.target === '*' || matchingTargets(world, entity, pair).length > 0);
+  }
   const target = world.idOf(pair.target, 'a target');
   if (store === undefined || target < 0) return false;
   return (

@@ -6,7 +6,7 @@ import { $alive, $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import { Attempt } from './attempt.js';
 import { notify } from './notify.js';
-import { checkHoldable, heldStore, matchingTargets, quietStore, targetsOf } from './read.js';
+import { checkHoldable, heldStore, matchingTargets, targetsOf } from './read.js';
 import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
 import type { Store } from './store.js';
@@ -46,14 +46,6 @@ export function concludeRemoval(world: WorldState, { store, notice }: Removal): 
 function removeSilently(world: WorldState, store: Store, entity: Handle, target: Handle | undefined): void {
   if (target === undefined) world.running().remove(store.index, entity.entityId);
   else world.running().removePair(store.index, entity.entityId, target.entityId);
-}
-
-/** The usual removal from a living entity: one trait, and nobody listening. Refuses any other. */
-export function removeQuietly(world: WorldState, id: number, term: unknown): boolean {
-  const store = quietStore(world, term);
-  if (store === undefined) return false;
-  world.engine!.remove(store.index, id);
-  return true;
 }
 
 /** `entity.remove`. */

@@ -19,8 +19,9 @@ export interface HookSource {
 export class Signals {
   readonly arrivals = new Listeners();
   readonly departures = new Listeners();
-  /** The latest open notice of each row. */
-  readonly open: (Notice | undefined)[] = [];
+  // The latest open notice of each row. There is seldom more than one, and that one needs no map.
+  private first: Notice | undefined = undefined;
+  private others: Map<number, Notice> | undefined = undefined;
   readonly source: HookSource | undefined;
 
   constructor(source?: HookSource) {
@@ -42,14 +43,20 @@ export class Signals {
     isArrival: boolean,
     detail?: unknown,
   ): Notice {
-    let earlier = this.openAt(row);
+    const replaced = this.openAt(row);
+    let earlier = replaced;
     if (earlier?.entity !== entity) {
       earlier = undefined;
-    } else if (isArrival && earlier.isArrival) {
+    } else if (isArrival && earlier.isArrival && target !== undefined) {
       // An exclusive relation was aimed twice in one call. Only the last target was ever visible.
       earlier.withdraw();
     }
-    return (this.open[row] = new Notice(this, row, entity, target, isArrival, earlier, detail));
+    const notice = new Notice(this, row, entity, target, isArrival, earlier, detail);
+    if (replaced !== undefined) this.close(replaced);
+    if (this.first === undefined) this.first = notice;
+    else (this.others ??= new Map()).set(row, notice);
+    notice.isOpen = true;
+    return notice;
   }
 
   /** The open notice that this entity is departing, if there is one. */
@@ -75,11 +82,22 @@ export class Signals {
   clear(): void {
     this.arrivals.clear();
     this.departures.clear();
-    this.open.length = 0;
+    if (this.first !== undefined) this.close(this.first);
+    for (const notice of this.others?.values() ?? []) this.close(notice);
+  }
+
+  /** Returns whether the notice was open. */
+  close(notice: Notice): boolean {
+    if (!notice.isOpen) return false;
+    notice.isOpen = false;
+    if (notice === this.first) this.first = undefined;
+    else if (this.others!.size > 1) this.others!.delete(notice.row);
+    else this.others = undefined;
+    return true;
   }
 
   private openAt(row: number): Notice | undefined {
-    return row < this.open.length ? this.open[row] : undefined;
+    return this.first?.row === row ? this.first : this.others?.get(row);
   }
 }
 
@@ -96,8 +114,10 @@ export class Notice {
   declare readonly entity: Handle;
   declare readonly target: Handle | undefined;
   declare readonly isArrival: boolean;
+  declare readonly row: number;
+  /** False once it has been closed, perhaps by a nested operation, or a later one has been posted. */
+  declare isOpen: boolean;
   declare private readonly signals: Signals;
-  declare private readonly row: number;
   declare private earlier: Notice | undefined;
   /** Those who were listening when it happened, and how many of them have been called. */
   declare private readonly audience: readonly Listener[];
@@ -115,6 +135,7 @@ export class Notice {
   ) {
     this.signals = signals;
     this.row = row;
+    this.isOpen = false;
     this.entity = entity;
     this.target = target;
     this.isArrival = isArrival;
@@ -166,16 +187,9 @@ export class Notice {
     if (this.hookCalls !== undefined) this.hookCalls.called = Infinity;
   }
 
-  /** False once it has been closed, perhaps by a nested operation, or a later one has been posted. */
-  get isOpen(): boolean {
-    return this.signals.open[this.row] === this;
-  }
-
   /** Returns whether it was open. */
   close(): boolean {
-    if (!this.isOpen) return false;
-    this.signals.open[this.row] = undefined;
-    return true;
+    return this.signals.close(this);
   }
 }
 

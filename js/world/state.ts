@@ -5,6 +5,7 @@ import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { QueryCache } from '../query/cache.js';
 import type { Tracker } from '../query/modifiers.js';
+import type { Result } from '../query/result.js';
 import { $alive, $die, $world } from '../symbols.js';
 import type { Definition } from '../trait/definition.js';
 import type { Trait } from '../trait/types.js';
@@ -40,6 +41,7 @@ export class WorldState {
   /** The tick at which each tracker was made. One that is older than the world sees it from the start. */
   trackerStarts = new WeakMap<Tracker, number>();
   tracksChanges = false;
+  toBareResult: ((entities: Handle[]) => Result) | undefined = undefined;
   plans: Plans | undefined = undefined;
   /** What each `createActions` has made for this world. */
   actions = new WeakMap<object, unknown>();

@@ -32,7 +32,7 @@ export class Store implements HookSource {
   readonly changeListeners = new Listeners();
   /** Whether `signals` has listeners. */
   isHooked = false;
-  /** Whether adding it with its defaults runs no user code and needs no target. */
+  /** Whether it comes and goes without a user's code being run. */
   isQuiet = false;
   /** The component's index in the engine, or -1 while the world is not running. */
   index = -1;
@@ -159,8 +159,8 @@ export class Store implements HookSource {
   }
 
   private noteQuiet(): void {
-    const { isRelation, isPrefab, hasFactories } = this.definition;
-    this.isQuiet = this.isMade && !(this.isHooked || isRelation || isPrefab || hasFactories);
+    const { isPrefab, hasFactories, makeTargetStore } = this.definition;
+    this.isQuiet = this.isMade && !(this.isHooked || isPrefab || hasFactories || makeTargetStore);
   }
 
   /** Makes room for `id`. If that overruns a fixed capacity, returns the error to throw once all is done. */

@@ -1,6 +1,6 @@
 import type { Addable } from '../component/types.js';
 import { DISPOSE } from '../dispose.js';
-import { Reuse, WORLD_ENTITY } from '../engine/constants.js';
+import { NO_ID, Reuse, WORLD_ENTITY } from '../engine/constants.js';
 import { Handle } from '../entity/handle.js';
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
@@ -13,6 +13,7 @@ import type { Listener } from './attempt.js';
 import { addMany, destroyMany, removeMany, spawnMany } from './bulk.js';
 import { onComponent, onLifecycle, onQuery } from './events.js';
 import { Lifetime } from './lifetime.js';
+import { spawnQuietly } from './quiet.js';
 import { WorldState } from './state.js';
 import type { World, WorldOptions } from './types.js';
 
@@ -87,7 +88,10 @@ function facadeFor(state: WorldState, lifetime: Lifetime): World {
     reset: () => lifetime.reset(),
     destroy: () => lifetime.destroy(),
 
-    spawn: (...traits: unknown[]) => spawn(state, traits),
+    spawn: (...traits: unknown[]) => {
+      const id = spawnQuietly(state, traits);
+      return id === NO_ID ? spawn(state, ...traits) : state.adopt(id, state.engine!.spawnedGeneration());
+    },
     spawnMany: (count: number, ...traits: unknown[]) => spawnMany(state, count, traits),
     addMany: (entities: unknown, ...traits: unknown[]) => addMany(state, entities, traits),
     removeMany: (entities: unknown, ...traits: unknown[]) => removeMany(state, entities, traits),

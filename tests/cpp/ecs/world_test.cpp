@@ -102,7 +102,7 @@ TEST_F(WorldTest, TheWorldsEntityStaysAliveAndHidden) {
 }
 
 TEST_F(WorldTest, ACascadeStopsAtAHookedEntityUntilTheCallerFinishesIt) {
-  world[tag].is_hooked = true;
+  world->set_hooked(world[tag], true);
   world.add(tag, {2});
   world.link(child_of, {2}, 1);
   world.link(child_of, {3}, 2);
@@ -117,7 +117,8 @@ TEST_F(WorldTest, ACascadeStopsAtAHookedEntityUntilTheCallerFinishesIt) {
 }
 
 TEST_F(WorldTest, APlanListsIncomingPairsAndThenWatchedParts) {
-  world[child_of].is_hooked = world[owns].is_hooked = true;
+  world->set_hooked(world[child_of], true);
+  world->set_hooked(world[owns], true);
   world.add(tag, {1});
   world.link(child_of, {2}, 1);
   world.link(owns, {1}, 3);

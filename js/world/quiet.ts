@@ -1,0 +1,93 @@
+import { MAX_ENTITIES, NO_ID } from '../engine/constants.js';
+import { isConcrete, isPair, type Pair } from '../relation/pair.js';
+import { $definition } from '../symbols.js';
+import type { Defined } from '../trait/definition.js';
+import { finish } from './notify.js';
+import type { WorldState } from './state.js';
+import type { Store } from './store.js';
+
+// The usual spawn, add and remove: of components that need no room, run no factory and have no listener.
+// Each refuses any other case, with nothing changed, and leaves it to the general path.
+
+function quietStore(world: WorldState, term: unknown): Store | undefined {
+  const definition = (term as Defined)?.[$definition];
+  const store =
+    definition === undefined || definition.isRelation ? undefined : world.stores[definition.index];
+  return store !== undefined && store.isQuiet ? store : undefined;
+}
+
+/** Returns the id, or NO_ID. The caller must then give the id a handle, or drop its old one. */
+export function spawnQuietly(world: WorldState, args: readonly unknown[]): number {
+  let limit = MAX_ENTITIES;
+  for (let i = 0; i < args.length; i++) {
+    const arg = args[i];
+    const hasParams = Array.isArray(arg) && arg.length === 2;
+    const store = quietStore(world, hasParams ? arg[0] : arg);
+    if (store === undefined) return NO_ID;
+    if (hasParams && arg[1] === null) return NO_ID;
+    if (hasParams && arg[1] !== undefined) store.check(arg[1]);
+    if (store.limit < limit) limit = store.limit;
+  }
+  const { engine, queries } = world;
+  if (engine === undefined || queries.observed + queries.trackingRemovals > 0 || world.isLifecycleHooked)
+    return NO_ID;
+  const id = engine.spawnBelow(limit);
+  if (id === NO_ID) return NO_ID;
+  for (let i = 0; i < args.length; i++) {
+    const arg = args[i];
+    const hasParams = Array.isArray(arg) && arg.length === 2;
+    const store = quietStore(world, hasParams ? arg[0] : arg)!;
+    if (engine.add(store.index, id) && store.hasData) store.initialise(id, hasParams ? arg[1] : undefined);
+  }
+  return id;
+}
+
+/** For a living entity. */
+export function addQuietly(world: WorldState, id: number, term: unknown): boolean {
+  const store = quietStore(world, term);
+  if (store === undefined) return isPair(term) && addPairQuietly(world, id, term);
+  if (id >= store.limit) return false;
+  if (world.engine!.add(store.index, id) && store.hasData) store.initialise(id, undefined);
+  return tellObservers(world);
+}
+
+/** For a living entity. */
+export function removeQuietly(world: WorldState, id: number, term: unknown): boolean {
+  const store = quietStore(world, term);
+  if (store === undefined) return isPair(term) && removePairQuietly(world, id, term);
+  world.engine!.remove(store.index, id);
+  return tellObservers(world);
+}
+
+/** The id of a pair's one living target, if its relation is quiet, and otherwise NO_ID. */
+function quietTarget(world: WorldState, store: Store | undefined, pair: Pair): number {
+  return store !== undefined && store.isQuiet && isConcrete(pair)
+    ? world.idOf(pair.target, 'a target')
+    : NO_ID;
+}
+
+function addPairQuietly(world: WorldState, id: number, pair: Pair): boolean {
+  const store = world.stores[pair.relation[$definition].index]!;
+  const target = quietTarget(world, store, pair);
+  if (target === NO_ID || id >= store.limit) return false;
+  const params = pair.params ?? undefined;
+  if (params !== undefined) store.check(params);
+  const engine = world.engine!;
+  store.reservePairs(engine, 1, Math.max(id, target));
+  const row = store.rowOfSlot(id, engine.addPair(store.index, id, target));
+  if (row >= 0 && store.hasData) store.initialise(row, params);
+  return tellObservers(world);
+}
+
+function removePairQuietly(world: WorldState, id: number, pair: Pair): boolean {
+  const store = world.stores[pair.relation[$definition].index]!;
+  const target = quietTarget(world, store, pair);
+  if (target === NO_ID) return false;
+  world.engine!.removePair(store.index, id, target);
+  return tellObservers(world);
+}
+
+function tellObservers(world: WorldState): true {
+  if (world.queries.observed > 0) finish(world, undefined, undefined);
+  return true;
+}
