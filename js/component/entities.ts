@@ -1,4 +1,5 @@
 import { NO_ID, Reuse } from '../engine/constants.js';
+import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { IsA, prefabsOf } from '../prefab/is-a.js';
 import { checkStaticTerms, isModifier } from '../query/modifiers.js';
@@ -58,7 +59,7 @@ export function flushRemovedEntities(world: World): void {
 /** Whether a living entity has this id. */
 export function entityExists(world: World, eid: number): boolean {
   stateOf(world, 'entityExists');
-  return typeof eid === 'number' || typeof eid === 'object' ? world.has(eid) : false;
+  return (typeof eid === 'number' || isHandle(eid)) && world.has(eid);
 }
 
 /** Gives an entity components. One that it has already is left as it is, and its hooks do not run. */

@@ -1,4 +1,6 @@
 import { isHandle } from '../entity/is-handle.js';
+import { failure } from '../errors.js';
+import { $modifier, $queryRef, $relationPair, $world } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 
 type Seen = Map<object, unknown>;
@@ -6,6 +8,7 @@ type Seen = Map<object, unknown>;
 /** Whether instances get the very same value: it is immutable, an identity, or a resource of the host. */
 function isShared(value: unknown): boolean {
   if (typeof value !== 'object' || value === null || isHandle(value) || definitionOf(value)) return true;
+  if ($world in value || $relationPair in value || $modifier in value || $queryRef in value) return true;
   if (Array.isArray(value) || ArrayBuffer.isView(value) || hasClone(value)) return false;
   if (value instanceof Map || value instanceof Set || value instanceof Date || value instanceof ArrayBuffer)
     return false;
@@ -60,6 +63,7 @@ function emptyCopy(source: object): object | undefined {
   ) {
     return undefined;
   }
+  checkHasNoPrivateFields(source);
   const empty = Array.isArray(source)
     ? []
     : source instanceof Map
@@ -68,6 +72,31 @@ function emptyCopy(source: object): object | undefined {
         ? new Set()
         : {};
   return Object.setPrototypeOf(empty, Object.getPrototypeOf(source) as object | null) as object;
+}
+
+const checkedClasses = new WeakSet<object>([Object.prototype, Array.prototype]);
+
+/** Private fields cannot be copied from outside, and only a class's text shows that it has any. */
+function checkHasNoPrivateFields(source: object): void {
+  for (
+    let own = Object.getPrototypeOf(source) as object | null;
+    own !== null;
+    own = Object.getPrototypeOf(own) as object | null
+  ) {
+    if (checkedClasses.has(own)) continue;
+    const { constructor } = own;
+    if (
+      typeof constructor === 'function' &&
+      Function.prototype.toString.call(constructor).includes('this.#')
+    ) {
+      throw failure(
+        `a prefab's default holds an instance of ${constructor.name}, whose private fields cannot be copied for each ` +
+          "entity. Give the class a clone() method, or pass its constructor's arguments.",
+        TypeError,
+      );
+    }
+    checkedClasses.add(own);
+  }
 }
 
 function wholeCopy(source: object): unknown {

@@ -62,7 +62,7 @@ export function reserveFor(
   for (let i = 0; i < additions.length; i++) descendants += (additions[i].descendants?.length ?? 0) * count;
   let overrun = reserveRows(engine, additions, count + descendants, highest);
   if (descendants > 0) {
-    const error = reserveDescendants(world, additions, count + descendants, highest, spawns + descendants);
+    const error = reserveDescendants(world, additions, count, highest, spawns, descendants);
     overrun ??= error;
   }
   if (world.queries.trackingRemovals > 0 && spawns + descendants > 0)
@@ -103,22 +103,33 @@ function pairsOf(store: Store, additions: readonly Addition[]): number {
 function reserveDescendants(
   world: WorldState,
   additions: readonly Addition[],
-  entities: number,
+  roots: number,
   highestRoot: number,
-  spawns: number,
+  rootSpawns: number,
+  total: number,
 ): Error | undefined {
   const engine = world.running();
-  const highest = engine.reserveEntities(spawns);
+  const highest = engine.reserveEntities(rootSpawns + total);
   const childOf = childOfStore(world);
   if (highest >= childOf.limit) childOf.reserve(engine, highest);
-  childOf.reservePairs(engine, entities, Math.max(highest, highestRoot));
+  childOf.reservePairs(engine, roots + total, Math.max(highest, highestRoot));
   let overrun: Error | undefined;
-  for (const { descendants = [] } of additions) {
-    for (const descendant of descendants) {
-      reserveRows(engine, descendant.tags, entities, highest);
-      const error = reserveRows(engine, descendant.components, entities, highest);
+  let spawns = rootSpawns;
+  for (const { descendants } of additions) {
+    if (descendants === undefined) continue;
+    spawns += (roots - 1) * descendants.length;
+    for (const { components, tags } of descendants) {
+      spawns++;
+      // A fixed capacity must not be overrun on account of the descendants that come later.
+      const own = components.some(isFixed) ? engine.reserveEntities(spawns) : highest;
+      reserveRows(engine, tags, roots + total, highest);
+      const error = reserveRows(engine, components, roots + total, own);
       overrun ??= error;
     }
   }
   return overrun;
+}
+
+function isFixed({ store }: Addition): boolean {
+  return store.definition.storage.isFixed;
 }

@@ -1,5 +1,6 @@
 import { MAX_ENTITIES, NO_ID, type Reuse } from '../engine/constants.js';
 import { describe, failure } from '../errors.js';
+import { INSTANCE } from '../prefab/is-a.js';
 import { isConcrete, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
@@ -7,7 +8,7 @@ import { addPrepared, mayDisplace, registerAgain, runFactories, toAdditions } fr
 import type { Addition } from './addition.js';
 import { isHeld, reserveFor } from './additions.js';
 import { Attempt } from './attempt.js';
-import { commitSpawn, fill } from './commit.js';
+import { commitSpawn, fill, spawnDescendants } from './commit.js';
 import { destroyListed } from './destroy.js';
 import { finish, notify } from './notify.js';
 import { checkHoldable } from './read.js';
@@ -93,6 +94,10 @@ export function addMany(world: WorldState, entities: unknown, args: unknown[]): 
   let ids = listEntities(world, entities, 'addMany');
   if (mayDisplace(additions)) return addOneByOne(world, ids, additions);
 
+  const hasDescendants = additions.some(({ descendants }) => descendants !== undefined);
+  // An entity that is listed twice must not get its children twice.
+  if (hasDescendants) ids = listEntities(world, new Set(ids), 'addMany');
+
   const made: MadeValues = [];
   if (additions.some(({ isTemplate }) => isTemplate)) {
     // A factory may change the world, so the entities are checked and counted again until none runs.
@@ -105,7 +110,7 @@ export function addMany(world: WorldState, entities: unknown, args: unknown[]): 
   const engine = world.running();
   const overrun = reserveFor(world, additions, ids.length, engine.highestListed(ids.length), 0);
   // Reserving for a prefab's children may have used the list.
-  if (additions.some(({ descendants }) => descendants)) engine.setList(ids);
+  if (hasDescendants) engine.setList(ids);
   const notices: Notice[] = [];
   commitMany(world, ids, additions, made, notices);
   finish(world, notices, overrun);
@@ -133,11 +138,28 @@ function commitMany(
   let listed = ids.length;
   additions.forEach((addition, i) => {
     const { store, target } = addition;
+    if (store.definition === INSTANCE) spawnManyDescendants(world, ids, additions, made, notices);
     if (listed < ids.length) engine.setList(ids);
     listed = target
       ? engine.addPairToMany(store.index, ids.length, target.entityId)
       : engine.addMany(store.index, ids.length);
     if (listed > 0) fillListed(world, addition, listed, made[i], notices);
+  });
+}
+
+function spawnManyDescendants(
+  world: WorldState,
+  ids: Uint32Array,
+  additions: readonly Addition[],
+  made: MadeValues,
+  notices: Notice[],
+): void {
+  additions.forEach((tag, i) => {
+    if (tag.descendants === undefined) return;
+    let spawned = 0;
+    for (const id of ids) {
+      if (!tag.store.has(id)) spawnDescendants(world, id, made[i]?.[spawned++] ?? tag, notices);
+    }
   });
 }
 
@@ -148,12 +170,11 @@ function fillListed(
   made: Addition[] | undefined,
   notices: Notice[],
 ): void {
-  const { store, value, target, descendants } = addition;
+  const { store, value, target } = addition;
   const engine = world.running();
   const ids = engine.list(count);
-  const isSimple = !store.isHooked && descendants === undefined;
-  if (isSimple && !store.hasData) return;
-  if (isSimple && store.definition.storage.kind === 'buffer') {
+  if (!store.isHooked && !store.hasData) return;
+  if (!store.isHooked && store.definition.storage.kind === 'buffer') {
     store.initialise(ids[0], value);
     return engine.spreadRow(store.index, count);
   }

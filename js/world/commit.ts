@@ -1,4 +1,5 @@
-import type { Addition, Descendant } from './addition.js';
+import { INSTANCE } from '../prefab/is-a.js';
+import type { Addition } from './addition.js';
 import { childOfStore } from './additions.js';
 import { withNotice, type Notice } from './signals.js';
 import type { WorldState } from './state.js';
@@ -26,6 +27,11 @@ export function commit(
   for (let i = 0; i < additions.length; i++) {
     const addition = additions[i];
     const { store, target } = addition;
+    // The first of the tags. Every descendant comes ahead of them, so that each prefab's hook finds them all.
+    if (store.definition === INSTANCE) {
+      for (let tag = i + 1; tag < additions.length; tag++)
+        notices = spawnDescendants(world, id, additions[tag], notices);
+    }
     let row = id;
     if (target !== undefined) row = store.rowOfSlot(id, engine.addPair(store.index, id, target.entityId));
     else if (!engine.add(store.index, id)) row = -1;
@@ -42,20 +48,17 @@ export function fill(
   addition: Addition,
   earlier: Notices,
 ): Notices {
-  const { store, value, target, descendants } = addition;
+  const { store, value, target } = addition;
   const { makeFor } = store.definition;
   if (store.hasData) store.initialise(row, makeFor === undefined ? value : makeFor(world.handleOf(id)));
-  const notices = descendants === undefined ? earlier : spawnDescendants(world, id, descendants, earlier);
-  if (!store.isHooked) return notices;
-  return withNotice(notices, store.signals.post(row, world.handleOf(id), target, true, value));
+  if (!store.isHooked) return earlier;
+  return withNotice(earlier, store.signals.post(row, world.handleOf(id), target, true, value));
 }
 
-function spawnDescendants(
-  world: WorldState,
-  root: number,
-  descendants: readonly Descendant[],
-  earlier: Notices,
-): Notices {
+/** Spawns the entities that come with a prefab's tag, unless the root has that tag already. */
+export function spawnDescendants(world: WorldState, root: number, tag: Addition, earlier: Notices): Notices {
+  const { descendants } = tag;
+  if (descendants === undefined || tag.store.has(root)) return earlier;
   const engine = world.engine!;
   const childOf = childOfStore(world);
   const ids = new Array<number>(descendants.length);

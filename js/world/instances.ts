@@ -34,7 +34,12 @@ export function expandPrefabs(world: WorldState, additions: readonly Addition[],
   if (plan === undefined) plans.set(key, (plan = withDescendants(world, contentsOf(world, prefabs))));
 
   const merged = plan.slice();
-  for (const addition of additions) override(merged, addition);
+  // As without a prefab, the first of two for one component wins, except where the second aims elsewhere.
+  additions.forEach((addition, index) => {
+    const { store, target } = addition;
+    const first = additions.findIndex((other) => other.store === store && other.target === target);
+    if (first === index || store.definition.isExclusive) override(merged, addition);
+  });
   return merged;
 }
 
