@@ -77,7 +77,16 @@ export { runtimeInfo, type RuntimeInfo } from './runtime-info.js';
 export { shallowEqual } from './shallow-equal.js';
 export { $modifier, $queryRef, $relation, $relationPair } from './symbols.js';
 export { IsExcluded, trait } from './trait/trait.js';
-export { isTypedField, isTypedSchema, types, type TypedField } from './trait/typed-fields.js';
+export {
+  isTypedField,
+  isTypedSchema,
+  types,
+  type Mat4,
+  type TypedField,
+  type Vec2,
+  type Vec3,
+  type Vec4,
+} from './trait/typed-fields.js';
 export type {
   AoSFactory,
   BufferTraitOptions,

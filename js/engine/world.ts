@@ -211,8 +211,8 @@ export class EngineWorld {
     return this.#world.columnCapacity(component);
   }
 
-  column<View>(component: number, field: number, Kind: ViewConstructor<View>): View {
-    return viewAt(Kind, this.#world.column(component, field), this.columnCapacity(component));
+  column<View>(component: number, field: number, Kind: ViewConstructor<View>, width: number): View {
+    return viewAt(Kind, this.#world.column(component, field), this.columnCapacity(component) * width);
   }
 
   setHooked(component: number, isHooked: boolean): void {

@@ -2,6 +2,7 @@ import type { Handle } from '../entity/handle.js';
 import { canGenerate, generate, literalKey, quote } from '../generate.js';
 import { differs } from '../shallow-equal.js';
 import { $alive } from '../symbols.js';
+import { isOddSource, joinLanes, lanesOf, type Lane } from '../trait/cells.js';
 import type { Field } from '../trait/definition.js';
 import type { Layout, Slot } from './layout.js';
 import {
@@ -68,10 +69,26 @@ function generateLoop(slots: readonly Slot[], writes: boolean): Loop {
   return bind($alive, checkRecord, commitValue, snapshot, differs);
 }
 
-function eachField(slot: Slot, n: number, line: (key: string, old: string, field: Field) => string): string {
-  return slot.store.definition.storage.fields
-    .map((field, f) => line(quote(field.name), `old${n}_${f}`, field))
-    .join('');
+interface NamedLane extends Lane {
+  /** The variable that holds what was read. */
+  readonly old: string;
+}
+
+function eachField(
+  slot: Slot,
+  n: number,
+  line: (field: Field, key: string, lanes: NamedLane[]) => string,
+): string {
+  const lines = slot.store.definition.storage.fields.map((field, f) => {
+    const key = quote(field.name);
+    const lanes = lanesOf(field, `data${n}[${key}]`, `row${n}`);
+    return line(
+      field,
+      key,
+      lanes.map((lane, l) => ({ ...lane, old: `old${n}_${f}_${l}` })),
+    );
+  });
+  return lines.join('');
 }
 
 function stillHas(slot: Slot, n: number): string {
@@ -90,8 +107,17 @@ function read(slot: Slot, n: number, writes: boolean): string {
     const copy = writes ? `const copy${n} = tracked${n} ? snapshot(record${n}) : undefined;` : '';
     return `const record${n} = ${guard}data${n}[row${n}]; ${copy}`;
   }
-  return `${eachField(slot, n, (key, old) => `const ${old} = ${guard}data${n}[${key}][row${n}];`)}
-    const record${n} = { ${eachField(slot, n, (_, old, field) => `${literalKey(field.name)}: ${old},`)} };`;
+  const reads = eachField(slot, n, (_, __, lanes) =>
+    lanes.map(({ old, stored }) => `const ${old} = ${guard}${stored};`).join(''),
+  );
+  const values = eachField(slot, n, (field, _, lanes) => {
+    const value = joinLanes(
+      field,
+      lanes.map((lane) => lane.old),
+    );
+    return `${literalKey(field.name)}: ${field.width > 1 ? guard : ''}${value},`;
+  });
+  return `${reads} const record${n} = { ${values} };`;
 }
 
 /** A record that is passed to a function, or even to `typeof`, must really be allocated. So neither is done. */
@@ -101,10 +127,10 @@ function check(slot: Slot, n: number): string {
     : `slot${n}.stillHolds(entity, row${n}, target${n})`;
   const start = `const isHeld${n} = ${isHeld}, after${n} = state[${n}];`;
   if (isWhole(slot.store)) return start;
-  const isOdd = eachField(slot, n, (key, _, field) =>
-    field.Column ? `|| typeof after${n}[${key}] !== '${typeof field.defaultValue}'` : '',
+  const isOdd = eachField(slot, n, (field, key) =>
+    field.Column ? `|| ${isOddSource(field, `after${n}[${key}]`)}` : '',
   );
-  const copy = eachField(slot, n, (key, _, field) => `${literalKey(field.name)}: after${n}[${key}],`);
+  const copy = eachField(slot, n, (field, key) => `${literalKey(field.name)}: after${n}[${key}],`);
   return `${start}
     if (isHeld${n}) {
       if (after${n} !== record${n}) checkRecord(store${n}, after${n});
@@ -124,13 +150,15 @@ function writeBack(slot: Slot, n: number): string {
     return `if (isHeld${n} && (after${n} !== record${n} || tracked${n}) &&
       commitValue(store${n}, row${n}, after${n}, record${n}, copy${n}) && tracked${n}) ${report}`;
   }
-  const writes = eachField(
-    slot,
-    n,
-    (key, old, field) => `if (${isDifferent(`after${n}[${key}]`, old, field)}) {
-      data${n}[${key}][row${n}] = after${n}[${key}];
-      if (tracked${n} && differs(data${n}[${key}][row${n}], ${old})) hasChanged = true;
-    }`,
-  );
+  const writes = eachField(slot, n, (field, key, lanes) => {
+    const lines = lanes.map(({ place, stored, subscript, old }) => {
+      const now = `after${n}[${key}]${subscript}`;
+      return `if (${isDifferent(now, old, field)}) {
+        ${place} = ${now};
+        if (tracked${n} && differs(${stored}, ${old})) hasChanged = true;
+      }`;
+    });
+    return lines.join('');
+  });
   return `if (isHeld${n}) { let hasChanged = false; ${writes} if (hasChanged) ${report} }`;
 }

@@ -60,14 +60,27 @@ export function commitValue(
   return differs(value, before);
 }
 
+/** A record's copy, with arrays of its own for its vectors. */
+function copyRecord({ definition }: Store, record: unknown): Fields {
+  const copy = { ...(record as Fields) };
+  for (const { name, width } of definition.storage.fields) {
+    if (width > 1) copy[name] = (copy[name] as number[] | undefined)?.slice();
+  }
+  return copy;
+}
+
 function commitFields(store: Store, row: number, record: Fields, before: Fields): boolean {
   let hasChanged = false;
-  for (const { name } of store.definition.storage.fields) {
-    if (Object.is(record[name], before[name])) continue;
+  for (const { name, width } of store.definition.storage.fields) {
     const array = (store.data as FieldArrays)[name];
-    array[row] = record[name];
-    // Read again, since a column may round the new value to the old one.
-    hasChanged ||= differs(array[row], before[name]);
+    for (let lane = 0; lane < width; lane++) {
+      const now = width === 1 ? record[name] : (record[name] as number[])[lane];
+      const old = width === 1 ? before[name] : (before[name] as number[])[lane];
+      if (Object.is(now, old)) continue;
+      array[row * width + lane] = now;
+      // Read again, since a column may round the new value to the old one.
+      hasChanged ||= differs(array[row * width + lane], old);
+    }
   }
   return hasChanged;
 }
@@ -79,7 +92,7 @@ export function isWhole(store: Store): boolean {
 
 function readRemains({ store, presence }: Slot, entity: Handle): unknown {
   const record = (presence === 'removed' ? entity[$extras].remains?.get(store) : undefined) ?? store.read(-1);
-  return isWhole(store) ? record : snapshot(record);
+  return isWhole(store) ? record : copyRecord(store, record);
 }
 
 /** The loop for cold calls, for destroyed entities, and for pages that forbid generated code. */
@@ -100,7 +113,11 @@ export const plainLoop: Loop = ({ slots, visitsDead }, entities, callback, track
     const before = state.slice();
     const targets = slots.map((slot) => slot.targetFor(entity));
     const copies = state.map((record, i) =>
-      tracked[i] || !isWhole(slots[i].store) ? snapshot(record) : undefined,
+      isWhole(slots[i].store)
+        ? tracked[i]
+          ? snapshot(record)
+          : undefined
+        : copyRecord(slots[i].store, record),
     );
     callback(state, entity, index);
 

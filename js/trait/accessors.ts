@@ -1,4 +1,5 @@
 import { canGenerate, generate, literalKey, quote } from '../generate.js';
+import { isOddSource, joinLanes, lanesOf, readCell, writeCell } from './cells.js';
 import type { Definition, Field } from './definition.js';
 import { checkFields, isGiven, type Fields } from './values.js';
 
@@ -44,20 +45,21 @@ function looped(definition: Definition, data: FieldArrays): Accessors {
   const blank = Object.fromEntries(fields.map(({ name }) => [name, undefined]));
   const write = (row: number, values: unknown): void => {
     for (const field of fields) {
-      if (isGiven(field, values as Fields)) data[field.name][row] = (values as Fields)[field.name];
+      if (isGiven(field, values as Fields))
+        writeCell(field, data[field.name], row, (values as Fields)[field.name]);
     }
   };
   return {
     read(row) {
       const record: Fields = { ...blank };
-      if (row >= 0) for (const { name } of fields) record[name] = data[name][row];
+      if (row >= 0) for (const field of fields) record[field.name] = readCell(field, data[field.name], row);
       return record;
     },
     check: (values) => checkFields(definition, values),
     write,
     initialise(row, values) {
-      for (const { name, defaultValue, makeDefault } of fields) {
-        if (makeDefault === undefined) data[name][row] = defaultValue;
+      for (const field of fields) {
+        if (field.makeDefault === undefined) writeCell(field, data[field.name], row, field.defaultValue);
       }
       if (values !== undefined) write(row, values);
     },
@@ -75,10 +77,17 @@ function generated(definition: Definition): AccessorFactory {
     return `${isInherited ? `Object.hasOwn(values, ${key}) && ` : ''}values[${key}] !== undefined`;
   };
   const isOdd = (field: Field, key: string): string =>
-    field.Column
-      ? `|| (${given(field, key)} && typeof values[${key}] !== '${typeof field.defaultValue}')`
-      : '';
-  const writes = each((field, key) => `if (${given(field, key)}) data[${key}][row] = values[${key}];`);
+    field.Column ? `|| (${given(field, key)} && ${isOddSource(field, `values[${key}]`)})` : '';
+  const read = (field: Field, key: string): string =>
+    joinLanes(
+      field,
+      lanesOf(field, `data[${key}]`, 'row').map((lane) => lane.stored),
+    );
+  const write = (field: Field, key: string, value: string): string =>
+    lanesOf(field, `data[${key}]`, 'row')
+      .map(({ place, subscript }) => `${place} = ${value}${subscript};`)
+      .join('');
+  const writes = each((field, key) => `if (${given(field, key)}) { ${write(field, key, `values[${key}]`)} }`);
 
   const bind = generate<(defaults: unknown[], check: (values: unknown) => void) => AccessorFactory>(
     ['defaults', 'check'],
@@ -86,13 +95,13 @@ function generated(definition: Definition): AccessorFactory {
     return (data) => ({
       read: (row) => row < 0
         ? { ${each(({ name }) => `${literalKey(name)}: undefined,`)} }
-        : { ${each(({ name }, key) => `${literalKey(name)}: data[${key}][row],`)} },
+        : { ${each((field, key) => `${literalKey(field.name)}: ${read(field, key)},`)} },
       check(values) {
         if (typeof values !== 'object' || values === null ${each(isOdd)}) check(values);
       },
       write(row, values) { ${writes} },
       initialise(row, values) {
-        ${each((field, key, index) => (field.makeDefault ? '' : `data[${key}][row] = default${index};`))}
+        ${each((field, key, index) => (field.makeDefault ? '' : write(field, key, `default${index}`)))}
         if (values !== undefined) { ${writes} }
       },
     });`,

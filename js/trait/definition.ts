@@ -14,6 +14,8 @@ export interface Field {
   /** Makes the default anew for each entity. */
   readonly makeDefault: (() => unknown) | undefined;
   readonly Column: TypedArrayConstructor | undefined;
+  /** Elements for each entity: 1, or 2, 3, 4 or 16 for a vector or a matrix. */
+  readonly width: number;
 }
 
 /** How a trait stores its data. */

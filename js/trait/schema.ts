@@ -42,7 +42,8 @@ function fieldsOf(schema: unknown): Field[] {
 
 function toField(name: string, value: unknown): Field {
   if (isTypedField(value)) {
-    return { name, defaultValue: value.default, makeDefault: undefined, Column: value[$typedArray] };
+    const width = Array.isArray(value.default) ? value.default.length : 1;
+    return { name, defaultValue: value.default, makeDefault: undefined, Column: value[$typedArray], width };
   }
   if (typeof value === 'object' && value !== null && !isHandle(value)) {
     throw failure(
@@ -52,14 +53,14 @@ function toField(name: string, value: unknown): Field {
     );
   }
   if (typeof value !== 'function')
-    return { name, defaultValue: value, makeDefault: undefined, Column: undefined };
+    return { name, defaultValue: value, makeDefault: undefined, Column: undefined, width: 1 };
   const helper = Object.entries(types).find(([, made]) => made === value)?.[0];
   if (helper)
     throw failure(
       `field ${describe(name)} is types.${helper} itself. Call it: types.${helper}().`,
       TypeError,
     );
-  return { name, defaultValue: undefined, makeDefault: value as () => unknown, Column: undefined };
+  return { name, defaultValue: undefined, makeDefault: value as () => unknown, Column: undefined, width: 1 };
 }
 
 function checkOptions(options: unknown, isBuffer: boolean): BufferTraitOptions {

@@ -18,17 +18,66 @@ export type TypedArrayConstructor =
 /** What one element of a TypedArray reads as: `bigint` for the 64-bit integers, and otherwise `number`. */
 export type ElementType<Kind extends TypedArrayConstructor> = Kind['prototype'][number];
 
-/** A field of a buffer trait, made by one of the {@link types} helpers. */
-export interface TypedField<Kind extends TypedArrayConstructor = TypedArrayConstructor> {
+/** A field of a buffer trait, made by one of the {@link types} helpers. A record holds it as a `Value`. */
+export interface TypedField<
+  Kind extends TypedArrayConstructor = TypedArrayConstructor,
+  Value = ValueOf<Kind>,
+> {
   readonly [$typedArray]: Kind;
-  readonly default: ElementType<Kind>;
+  readonly default: Value;
 }
 
-function helper<Kind extends TypedArrayConstructor>(
+/** With no kind named, `TypedField` is any typed field. */
+type ValueOf<Kind extends TypedArrayConstructor> = TypedArrayConstructor extends Kind
+  ? unknown
+  : ElementType<Kind>;
+
+/** The value of a `types.vec2` field. */
+export type Vec2 = [x: number, y: number];
+/** The value of a `types.vec3` field. */
+export type Vec3 = [x: number, y: number, z: number];
+/** The value of a `types.vec4` field. */
+export type Vec4 = [x: number, y: number, z: number, w: number];
+/** The value of a `types.mat4` field, column by column as WebGL, WebGPU and three.js have it. */
+export type Mat4 = [...Quad, ...Quad, ...Quad, ...Quad];
+
+type Quad = [number, number, number, number];
+
+/** Says how a value falls short of being `width` numbers, or returns nothing if it is. */
+export function vectorFault(value: unknown, width: number): string | undefined {
+  const elements = value as Partial<ArrayLike<unknown>> | null;
+  if (typeof value !== 'object' || typeof elements?.length !== 'number') return describe(value);
+  if (elements.length !== width) return `${elements.length} element${elements.length === 1 ? '' : 's'}`;
+  for (let lane = 0; lane < width; lane++) {
+    if (typeof elements[lane] !== 'number') return `${describe(elements[lane])} at index ${lane}`;
+  }
+  return undefined;
+}
+
+function vectorHelper<Value extends number[]>(
+  name: string,
+  usual: Value,
+): (defaultValue?: ArrayLike<number>) => TypedField<Float32ArrayConstructor, Value> {
+  return (defaultValue = usual) => {
+    const fault = vectorFault(defaultValue, usual.length);
+    if (fault !== undefined) {
+      throw failure(
+        `types.${name}() was given ${fault} as its default. Pass an array of ${usual.length} numbers, or nothing.`,
+        TypeError,
+      );
+    }
+    return Object.freeze({
+      [$typedArray]: Float32Array,
+      default: Object.freeze(Array.from(defaultValue)) as Value,
+    });
+  };
+}
+
+function helper<Kind extends TypedArrayConstructor, Value = ElementType<Kind>>(
   name: string,
   Column: Kind,
-  zero: ElementType<Kind>,
-): (defaultValue?: ElementType<Kind>) => TypedField<Kind> {
+  zero: NoInfer<Value>,
+): (defaultValue?: Value) => TypedField<Kind, Value> {
   return (defaultValue = zero) => {
     if (typeof defaultValue !== typeof zero) {
       throw failure(
@@ -71,6 +120,16 @@ export const types = {
   u32: helper('u32', Uint32Array, 0),
   /** A `BigUint64Array` column. */
   u64: helper('u64', BigUint64Array, 0n),
+  /** A `Uint8Array` column of zeros and ones, which records hold as booleans. */
+  bool: helper<Uint8ArrayConstructor, boolean>('bool', Uint8Array, false),
+  /** A `Float32Array` column with two elements for each entity, side by side. */
+  vec2: vectorHelper<Vec2>('vec2', [0, 0]),
+  /** A `Float32Array` column with three elements for each entity, side by side. */
+  vec3: vectorHelper<Vec3>('vec3', [0, 0, 0]),
+  /** A `Float32Array` column with four elements for each entity, side by side. */
+  vec4: vectorHelper<Vec4>('vec4', [0, 0, 0, 0]),
+  /** A `Float32Array` column with sixteen elements for each entity. The default is the identity. */
+  mat4: vectorHelper<Mat4>('mat4', [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]),
 } as const;
 
 /** Whether a value was made by one of the {@link types} helpers. */

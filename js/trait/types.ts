@@ -1,5 +1,5 @@
 import type { Relation, RelationPair } from '../relation/types.js';
-import type { ElementType, TypedField } from './typed-fields.js';
+import type { TypedArrayConstructor, TypedField } from './typed-fields.js';
 
 /** Leaves a schema open. Records are both read and written, so `unknown` would fit no real trait. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
@@ -57,8 +57,8 @@ export type StoreType = 'aos' | 'soa' | 'buffer' | 'tag';
 export type TraitType = StoreType;
 
 type FieldValue<Field> =
-  Field extends TypedField<infer Kind>
-    ? ElementType<Kind>
+  Field extends TypedField<TypedArrayConstructor, infer Typed>
+    ? Typed
     : Field extends (...args: never[]) => infer Value
       ? Value
       : Field;
@@ -74,7 +74,11 @@ export type Store<S extends Schema = AnySchema> = 0 extends 1 & S
   ? AnySchema
   : S extends () => infer Value
     ? Value[]
-    : { [K in keyof S]: [S[K]] extends [TypedField<infer Kind>] ? Kind['prototype'] : FieldValue<S[K]>[] };
+    : {
+        [K in keyof S]: [S[K]] extends [TypedField<infer Kind, unknown>]
+          ? Kind['prototype']
+          : FieldValue<S[K]>[];
+      };
 
 /** One entity's data for a trait: a copy of its fields, or the very value of a factory trait. */
 export type TraitRecord<T extends Trait | Schema> = T extends { readonly schema: infer S } & ((
@@ -88,7 +92,11 @@ export type TraitValue<S extends Schema> = 0 extends 1 & S
   ? AnySchema
   : S extends () => infer Value
     ? Value
-    : Partial<RecordOf<S>>;
+    : S extends TypedSchema
+      ? {
+          -readonly [K in keyof S]?: FieldValue<S[K]> extends number[] ? ArrayLike<number> : FieldValue<S[K]>;
+        }
+      : Partial<RecordOf<S>>;
 
 /** A kind of data that entities can have. Call it to give an entity other values than the defaults. */
 export type Trait<S extends Schema = AnySchema> = {

@@ -1,6 +1,7 @@
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import type { Definition, Field } from './definition.js';
+import { vectorFault } from './typed-fields.js';
 
 /** Values by field name. */
 export type Fields = Record<string, unknown>;
@@ -12,11 +13,19 @@ function names(values: Fields, name: string): boolean {
 
 /** Throws unless a typed field can hold the value. An entity counts as its id. */
 export function checkElement(definition: Definition, field: Field, value: unknown): void {
+  if (field.width > 1) {
+    const fault = vectorFault(value, field.width);
+    if (fault === undefined) return;
+    throw failure(
+      `field ${describe(field.name)} of ${definition.label} was given ${fault}. Pass an array of ${field.width} numbers.`,
+      TypeError,
+    );
+  }
   const wanted = typeof field.defaultValue;
   if (typeof value === wanted || (wanted === 'number' && isHandle(value))) return;
   throw failure(
     `field ${describe(field.name)} of ${definition.label} was given ${describe(value)}, which a ` +
-      `${field.Column?.name} cannot hold. Pass a ${wanted}.`,
+      `${wanted === 'boolean' ? 'types.bool' : field.Column?.name} cannot hold. Pass a ${wanted}.`,
     TypeError,
   );
 }

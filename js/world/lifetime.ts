@@ -10,6 +10,7 @@ import { Attempt } from './attempt.js';
 import { destroyListed } from './destroy.js';
 import { registry, WorldId } from './registry.js';
 import type { WorldState } from './state.js';
+import { pinnedColumns } from './store.js';
 
 /** Takes one world through `init`, `reset` and `destroy`. */
 export class Lifetime {
@@ -68,10 +69,19 @@ export class Lifetime {
   }
 
   destroy(): void {
+    this.checkUnpinned();
     const attempt = this.destroyEntities();
+    // A listener may have shared them since.
+    this.checkUnpinned();
     this.forget();
     this.stop();
     this.announceRestart(attempt);
+  }
+
+  private checkUnpinned(): void {
+    for (const store of this.world.allStores.values()) {
+      if (store.pins > 0) throw pinnedColumns(store, 'its world cannot be destroyed');
+    }
   }
 
   /** Lets the listeners see every entity go. Without listeners it is enough to forget them. */

@@ -62,7 +62,7 @@ export class WorldState {
   }
 
   private register(definition: Definition): Store {
-    const store = this.allStores.get(definition) ?? new Store(definition);
+    const store = this.allStores.get(definition) ?? new Store(this, definition);
     this.attach(store);
     this.allStores.set(definition, store);
     if (definition.isTrait) this.traits.add(definition.trait);

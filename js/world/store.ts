@@ -6,11 +6,14 @@ import type { Handle } from '../entity/handle.js';
 import { failure, outOfMemory } from '../errors.js';
 import { $alive, $extras } from '../symbols.js';
 import { accessorsFor, type Accessors } from '../trait/accessors.js';
+import { writeCell } from '../trait/cells.js';
 import type { Definition, Field, TargetStore } from '../trait/definition.js';
 import { IsExcluded } from '../trait/trait.js';
 import { Addition } from './addition.js';
+import { columnOwners } from './columns.js';
 import { Listeners, type Hooks } from './listeners.js';
 import { Signals, type HookSource } from './signals.js';
+import type { WorldState } from './state.js';
 
 /** One component in one world: its data and listeners, and a view of its members in the engine. */
 export class Store implements HookSource {
@@ -38,16 +41,21 @@ export class Store implements HookSource {
   index = -1;
   /** Ids below this can be added without `reserve`. */
   limit = 0;
+  /** How many shares with workers hold its columns. While any does, they can neither move nor be freed. */
+  pins = 0;
+  private readonly world: WorldState;
   private members = NO_WORDS;
   private ends = NO_WORDS;
   private capacity = 0;
   private targetStores: Map<Handle, TargetStore> | undefined = undefined;
 
-  constructor(definition: Definition) {
+  constructor(world: WorldState, definition: Definition) {
     const { kind, fields } = definition.storage;
+    this.world = world;
     this.definition = definition;
     this.data =
       kind === 'aos' ? [] : Object.fromEntries(fields.map((field) => [field.name, emptyArray(field)]));
+    if (kind === 'buffer') for (const field of fields) this.setColumn(field, emptyArray(field));
     this.hasData = kind !== 'tag';
     const accessors = accessorsFor(definition, this.data);
     this.read = accessors.read;
@@ -137,7 +145,7 @@ export class Store implements HookSource {
     this.members = this.ends = NO_WORDS;
     if (this.definition.makeStore !== undefined) [this.data, this.isMade] = [undefined, false];
     for (const field of this.definition.storage.fields) {
-      if (field.Column) (this.data as Record<string, unknown>)[field.name] = emptyArray(field);
+      if (field.Column) this.setColumn(field, emptyArray(field));
     }
   }
 
@@ -166,6 +174,7 @@ export class Store implements HookSource {
   /** Makes room for `id`. If that overruns a fixed capacity, returns the error to throw once all is done. */
   reserve(engine: EngineWorld, id: number): Error | undefined {
     const { capacity, definition } = this;
+    if (this.pins > 0 && id >= capacity) throw pinnedColumns(this, `they cannot grow to hold id ${id}`);
     this.attach(engine);
     const fits = engine.reserve(this.index, id);
     this.findViews(engine);
@@ -185,20 +194,33 @@ export class Store implements HookSource {
     const capacity = engine.columnCapacity(this.index);
     if (capacity === this.capacity) return;
     this.capacity = capacity;
-    this.definition.storage.fields.forEach(({ name, Column }, position) => {
-      if (Column === undefined) return;
-      const view = engine.column(this.index, position, Column as ViewConstructor<unknown>);
-      (this.data as Record<string, unknown>)[name] = view;
+    this.definition.storage.fields.forEach((field, position) => {
+      const Column = field.Column as ViewConstructor<object> | undefined;
+      if (Column !== undefined)
+        this.setColumn(field, engine.column(this.index, position, Column, field.width));
     });
+  }
+
+  private setColumn(field: Field, view: object): void {
+    (this.data as Record<string, unknown>)[field.name] = view;
+    columnOwners.set(view, { world: this.world, store: this, field });
   }
 }
 
-function emptyArray({ Column }: Field): unknown {
+/** The error for a call that would `harm` a store's columns while workers have them. */
+export function pinnedColumns({ definition }: Store, harm: string): Error {
+  return failure(
+    `the columns of ${definition.label} are shared with workers, so ${harm}; nothing was changed. ` +
+      "Wait for the workers and unshare first, or raise the trait's capacity.",
+  );
+}
+
+function emptyArray({ Column }: Field): object {
   return Column ? new Column(0) : [];
 }
 
-function defaultRow({ Column, defaultValue }: Field): Uint8Array {
-  const row = new Column!(1);
-  row[0] = defaultValue as never;
+function defaultRow(field: Field): Uint8Array {
+  const row = new field.Column!(field.width);
+  writeCell(field, row as unknown as unknown[], 0, field.defaultValue);
   return new Uint8Array(row.buffer);
 }
