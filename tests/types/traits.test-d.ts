@@ -140,6 +140,6 @@ test('the helper types take a trait apart', () => {
 
 test('the guards narrow', () => {
   const value = {} as unknown;
-  if (isTypedField(value)) expectTypeOf(value.default).toEqualTypeOf<number | bigint>();
+  if (isTypedField(value)) expectTypeOf(value.default).toEqualTypeOf<unknown>();
   if (isTypedSchema(value)) expectTypeOf(value.any).toEqualTypeOf<TypedField>();
 });
