@@ -3,6 +3,7 @@ import { checkCallback, describe, failure } from '../errors.js';
 import type { WorldState } from '../world/state.js';
 import { Filter } from './filter.js';
 import type { Match, QueryInput, Terms } from './query-types.js';
+import { Recheck } from './recheck.js';
 import type { TypedEntity } from './typed-entity.js';
 import type { Universe } from './universe.js';
 
@@ -129,7 +130,8 @@ export class Schedule {
     try {
       const entities = filter.find(this.#world);
       if (!isForEach) return callback({ entities, dt, universe });
-      const recheck = filter.recheck(this.#world);
+      if (entities.length === 0) return;
+      const recheck = new Recheck(this.#world, filter.parts);
       for (let i = 0; i < entities.length; i++) {
         entity = entities[i];
         if (recheck.matches(entity)) callback({ entity, dt, universe });

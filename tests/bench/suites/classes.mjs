@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { kootaApi } from '../harness/koota-api.mjs';
 
-/** @typedef {{ count: number }} Case */
+/** @typedef {{ count: number, others?: number }} Case */
 /** @typedef {import('../harness/suite.mjs').Trial} Trial */
 
 class Position {
@@ -26,6 +26,20 @@ const DT = 0.25;
 function move(position, velocity, dt) {
   position.x += velocity.x * dt;
   position.y += velocity.y * dt;
+}
+
+/**
+ * Reads other components first, as the rest of an app would, so that the library's call sites have seen many.
+ * @param {import('parvi').World} world
+ * @param {number} count
+ * @param {(Class: new () => object) => any} componentFor
+ */
+function readOthers(world, count, componentFor) {
+  const components = Array.from({ length: count }, () => componentFor(class {}));
+  const entity = world.spawn(...components);
+  for (let round = 0; round < 100; round++) {
+    for (const component of components) assert.ok(entity.has(component) && entity.get(component));
+  }
 }
 
 /**
@@ -62,9 +76,10 @@ function trial(world, [position, velocity, frozen], count, frame) {
  */
 const withClasses =
   (frameFor) =>
-  async ({ count }) => {
+  async ({ count, others = 0 }) => {
     const { Universe } = await import('parvi/universe');
     const universe = new Universe();
+    readOthers(universe.world, others, (Class) => Class);
     return trial(
       universe.world,
       [Position, Velocity, Frozen],
@@ -79,7 +94,7 @@ const withClasses =
  */
 const withKoota =
   (style) =>
-  async ({ count }) => {
+  async ({ count, others = 0 }) => {
     const { createQuery, createWorld, Not, trait } = await kootaApi('koota');
     const [Place, Speed, Still] = [
       trait(() => new Position()),
@@ -87,6 +102,7 @@ const withKoota =
       trait(() => new Frozen()),
     ];
     const world = createWorld();
+    readOthers(world, others, (Class) => trait(() => new Class()));
     const moving = createQuery(Place, Speed, Not(Still));
     const frames = {
       updateEach: () =>
@@ -109,6 +125,7 @@ export default {
   title: "moving instances of classes, against koota's factory traits; an item is one entity moved",
   cases: [
     { name: '1k', count: 1000 },
+    { name: '1k, 20 more classes', count: 1000, others: 20 },
     { name: '100k', count: 100_000 },
   ],
   contenders: {

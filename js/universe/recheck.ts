@@ -1,0 +1,67 @@
+import type { Handle } from '../entity/handle.js';
+import { isPair } from '../relation/pair.js';
+import { definitionOf } from '../trait/definition.js';
+import { IsExcluded } from '../trait/trait.js';
+import type { WorldState } from '../world/state.js';
+import type { Store } from '../world/store.js';
+import type { Parts } from './filter.js';
+
+/**
+ * Tells whether the entities that a query has just given still match, as a loop reaches them. It reads the
+ * engine's bitsets in place, since a call into it for each entity would cost more than most systems do.
+ */
+export class Recheck {
+  declare private readonly all: Part;
+  declare private readonly any: Part | undefined;
+  declare private readonly none: Part;
+  declare private readonly excluded: Store;
+  declare private readonly engine: { readonly losses: number };
+  declare private readonly losses: number;
+
+  /** The world must be running. */
+  constructor(world: WorldState, { all, any, none }: Parts) {
+    this.all = partOf(world, all);
+    this.any = any.length > 0 ? partOf(world, any) : undefined;
+    this.none = partOf(world, none);
+    this.excluded = world.storeOf(definitionOf(IsExcluded)!);
+    this.engine = world.running();
+    // A pair can also lapse through a gain: of another target, or by its target.
+    this.losses = [all, any, none].some((terms) => terms.some(isPair)) ? -1 : this.engine.losses;
+  }
+
+  matches(entity: Handle): boolean {
+    const id = entity.entityId;
+    const { stores } = this.none;
+    for (let i = 0; i < stores.length; i++) if (stores[i].has(id)) return false;
+    return !this.excluded.has(id) && (this.engine.losses === this.losses || this.matchesInFull(entity));
+  }
+
+  private matchesInFull(entity: Handle): boolean {
+    const { all, any, none } = this;
+    if (!entity.isAlive() || someAre(all, entity, false) || someAre(none, entity, true)) return false;
+    return any === undefined || someAre(any, entity, true);
+  }
+}
+
+interface Part {
+  readonly stores: readonly Store[];
+  readonly pairs: readonly unknown[];
+}
+
+function partOf(world: WorldState, terms: readonly unknown[]): Part {
+  const stores: Store[] = [];
+  const pairs: unknown[] = [];
+  for (const term of terms) {
+    const definition = definitionOf(term);
+    if (definition === undefined) pairs.push(term);
+    else stores.push(world.storeOf(definition));
+  }
+  return { stores, pairs };
+}
+
+/** Whether the entity has one of a part's terms, or with `isHeld` false, lacks one. */
+function someAre({ stores, pairs }: Part, entity: Handle, isHeld: boolean): boolean {
+  for (let i = 0; i < stores.length; i++) if (stores[i].has(entity.entityId) === isHeld) return true;
+  for (let i = 0; i < pairs.length; i++) if (entity.has(pairs[i]) === isHeld) return true;
+  return false;
+}
