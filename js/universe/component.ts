@@ -1,4 +1,3 @@
-import { toComponent } from '../component/plain-values.js';
 import { describe, failure } from '../errors.js';
 import { isPair, notATrait } from '../relation/pair.js';
 import { $modifier } from '../symbols.js';
@@ -18,8 +17,12 @@ export abstract class Component {}
 /** Throws unless an argument of `caller` is a component, a relation or a pair. */
 export function checkComponent(value: unknown, caller: string): void {
   if (definitionOf(value) !== undefined || isPair(value)) return;
-  // A class that was compiled down to a function becomes known here.
-  if (typeof value === 'function' && value.prototype !== undefined) return void toComponent(value, caller);
+  if (typeof value === 'function') {
+    throw failure(
+      `${caller} was given a function that is not a class. Pass a class, and compile for ES2015 or later.`,
+      TypeError,
+    );
+  }
   if (Array.isArray(value) && definitionOf(value[0]) !== undefined) {
     throw failure(
       `${caller} was given an array in place of a component. Pass each one by itself.`,

@@ -131,14 +131,6 @@ describe('the builder', () => {
     ]);
   });
 
-  test('takes a class that was compiled down to a function', () => {
-    const Old = function (this: Bar, age: number) {
-      this.age = age;
-    } as unknown as typeof Bar;
-    expect(universe.entity.query({ all: [Old] })).toEqual([]);
-    expect(create().with(Old, 90).build().get(Old).age).toBe(90);
-  });
-
   test('mixes classes with traits, defined components, prefabs and pairs, as queries do', () => {
     const Mass = trait({ kilograms: types.f32() });
     const Health = trait({ points: 100, most: 100 });
