@@ -116,6 +116,7 @@ describe('a plain value', () => {
     [1, 2, 3],
     new Float32Array(2),
     () => {},
+    function marker() {},
   ];
 
   test.each(values.map((value) => [value]))('%o is a component and its own store', (value) => {
@@ -195,7 +196,7 @@ describe('ids', () => {
     expect(addEntity(world)).toBe(2);
   });
 
-  test.each([99, -1, 1.5, NaN, undefined, '1'])('do not include %o', (value) => {
+  test.each([99, -1, 1.5, NaN, undefined, null, '1'])('do not include %o', (value) => {
     addEntity(world);
     expect(entityExists(world, value as number)).toBe(false);
   });

@@ -59,6 +59,14 @@ describe('an override', () => {
     expect(getStore(world, Value).slice(1)).toEqual([0, '', false, null]);
   });
 
+  test('that is given twice counts as it does without a prefab', () => {
+    const Position = trait({ x: 0 });
+    const twice = [Position({ x: 1 }), Position({ x: 2 })];
+    expect(world.spawn(definePrefab(Position), ...twice).get(Position)).toEqual(
+      world.spawn(...twice).get(Position),
+    );
+  });
+
   test("merges into a pair's data, and replaces an exclusive target", () => {
     const Owes = relation({ store: { sum: 0, rate: 0 } });
     const [bank, shop] = [world.spawn(), world.spawn()];
@@ -207,9 +215,29 @@ describe('instances share no mutable default', () => {
     const other = createWorld();
     expect(getStore(other, List)[addEntity(other, Listed)]).toEqual([1]);
   });
+
+  test("but do share functions, entities, worlds, components and the host's objects", () => {
+    const Params = valued<unknown[]>();
+    const shared = [
+      () => {},
+      world.spawn(),
+      world,
+      Params,
+      definePrefab(),
+      new URL('https://example.com'),
+      Promise.resolve(),
+    ];
+    const copy = getStore(world, Params)[addEntity(world, definePrefab(withParams(Params, shared)))]!;
+    expect(copy.map((item, i) => item === shared[i])).toEqual(shared.map(() => true));
+  });
 });
 
 test('a prefab is checked when it is defined', () => {
+  class Locked {
+    #turns = 0;
+    turn = () => this.#turns++;
+  }
+  expect(() => definePrefab([valued(), new Locked()])).toThrow(/clone/);
   expect(() => definePrefab(undefined as never)).toThrow(/definePrefab was given undefined/);
   expect(() => definePrefab([trait({ x: types.f32() }), { x: 'far' }])).toThrow(/cannot hold/);
   expect(() => definePrefab(ChildOf(trait()))).toThrow(/without one target/);

@@ -204,6 +204,16 @@ describe('children', () => {
     expect(() => addEntity(world, times(5, () => 0).reduce(double, definePrefab()))).toThrow(/descendants/);
     expect(ids()).toEqual([]);
   });
+
+  test('do not overrun a fixed capacity that their ids are within', () => {
+    const Few = trait({ x: types.f32() }, { capacity: 3, fixed: true });
+    const Root = definePrefab();
+    definePrefab(ChildOf(Root), Few);
+    times(5, () => definePrefab(ChildOf(Root)));
+    addEntity(world, Root);
+    expect(ids(Few)).toEqual([2]);
+    expect(() => addEntity(world, Root)).toThrow(/fixed capacity/);
+  });
 });
 
 describe('while a nested prefab is made', () => {
@@ -216,6 +226,17 @@ describe('while a nested prefab is made', () => {
     for (const prefab of [Tree, Canopy, Nest]) onAdd(prefab, (_, eid) => seen.push(outline(eid)));
     make(Tree);
     expect(seen).toEqual(['nest', 'canopy(nest)', TREE]);
+  });
+
+  test("a base's hook finds the children of its heir in place", () => {
+    const Tree = named('tree');
+    const Oak = definePrefab(Tree);
+    named('acorn', ChildOf(Oak));
+    const seen: string[] = [];
+    onAdd(Tree, (_, eid) => seen.push(outline(eid)));
+    addEntity(world, Oak);
+    world.spawnMany(1, Oak);
+    expect(seen).toEqual(['tree(acorn)', 'tree(acorn)']);
   });
 
   test('listeners and tracking hear of every entity once', () => {
