@@ -2,5 +2,6 @@
 export const pages = [
   { folder: '', title: 'Fountain' },
   { folder: 'swarm/', title: 'Swarm' },
+  { folder: 'forest/', title: 'Forest' },
   { folder: 'react/', title: 'React' },
 ];

@@ -99,7 +99,7 @@ async function chooseRenderer(canvas: HTMLCanvasElement, shader: PointShader): P
   return renderer;
 }
 
-function fitToWindow(canvas: HTMLCanvasElement, maxPixels: number): void {
+export function fitToWindow(canvas: HTMLCanvasElement, maxPixels: number): void {
   const { clientWidth, clientHeight } = canvas;
   const scale = Math.min(devicePixelRatio, Math.sqrt(maxPixels / (clientWidth * clientHeight)));
   const [width, height] = [clientWidth, clientHeight].map((side) => Math.max(1, Math.round(side * scale)));
@@ -107,6 +107,6 @@ function fitToWindow(canvas: HTMLCanvasElement, maxPixels: number): void {
 }
 
 /** Resolves to the frame's time in seconds. */
-function nextFrame(): Promise<number> {
+export function nextFrame(): Promise<number> {
   return new Promise((resolve) => requestAnimationFrame((time) => resolve(time / 1000)));
 }
