@@ -33,12 +33,10 @@ PARVI_CALL int world_reserve_entities(World* world, uint32_t count) {
 // Returns the generation; world_reserve_entities has told the id.
 PARVI_CALL uint32_t world_spawn(World* world) { return world->entities().generation(world->spawn()); }
 
-// Spawns if that needs no reserve and gives an id below `limit`. Returns the id, or -1, and lists the
-// generation.
-PARVI_CALL Id world_spawn_below(World* world, Id limit) {
-  if (!world->can_spawn_below(limit)) return kNoId;
-  const Id id = world->spawn();
-  *world->scratch() = world->entities().generation(id);
+// Also lists the new entity's generation.
+PARVI_CALL Id world_spawn_with(World* world, uint32_t count) {
+  const Id id = world->spawn_with(count);
+  if (id != kNoId) *world->scratch() = world->entities().generation(id);
   return id;
 }
 

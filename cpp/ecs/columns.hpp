@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "ecs/types.hpp"
@@ -27,6 +28,18 @@ class Columns {
   void spread_row(std::span<const Id> ids);
 
   void fill_with_defaults();
+
+  void reset_row(Id id) {
+    for (const Column& column : columns_) {
+      std::byte* row = column.block.data() + (std::size_t{id} * column.row_bytes);
+      // A size known at compile time turns the usual copy into one store.
+      if (column.row_bytes == 4) {
+        std::memcpy(row, column.default_row.data(), 4);
+      } else {
+        std::memcpy(row, column.default_row.data(), column.row_bytes);
+      }
+    }
+  }
 
   [[nodiscard]] bool empty() const { return columns_.empty(); }
   [[nodiscard]] std::uint32_t capacity() const { return capacity_; }

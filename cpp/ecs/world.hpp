@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -52,8 +51,21 @@ class World {
     if (highest >= capacity_ && !grow(highest + 1)) return std::nullopt;
     return static_cast<Id>(highest);
   }
-  // Whether a spawn needs no reserve, and will use an id below `limit`.
-  [[nodiscard]] bool can_spawn_below(Id limit) const { return entities_.next() < std::min(limit, capacity_); }
+  // The usual spawn, in one call: with the `count` listed components, none of them a relation, and their
+  // default rows. Returns kNoId, with nothing changed, if that would need a reserve.
+  Id spawn_with(std::uint32_t count) {
+    const Id id = entities_.next();
+    bool has_room = id < capacity_;
+    for (const std::uint32_t index : listed(count)) has_room &= id < component(index).limit;
+    if (!has_room) return kNoId;
+    spawn();
+    for (const std::uint32_t index : listed(count)) {
+      Component& added = component(index);
+      add(added, id);
+      added.columns.reset_row(id);
+    }
+    return id;
+  }
   Id spawn() {
     const Id id = entities_.create();
     if ((tracked_events_ | existence_observers_.size()) != 0) record_spawn(id);

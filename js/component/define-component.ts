@@ -1,6 +1,7 @@
 import { checkCallback } from '../errors.js';
 import { Definition, NO_STORAGE, tokenFor } from '../trait/definition.js';
 import { onAdd, onRemove, type AddHook, type RemoveHook } from './hooks.js';
+import { joinParams } from './plain-values.js';
 import type { AnyComponent, Component, ParamsOf } from './types.js';
 
 /**
@@ -38,5 +39,5 @@ export function withParams<C extends AnyComponent>(
   component: C,
   params: NoInfer<ParamsOf<C>>,
 ): [C, ParamsOf<C>] {
-  return [component, params];
+  return joinParams(component, params);
 }

@@ -12,7 +12,7 @@ import { addQuietly, removeQuietly, spawnQuietly } from '../world/quiet.js';
 import { removeAll } from '../world/remove.js';
 import { stateOf, type WorldState } from '../world/state.js';
 import type { World } from '../world/types.js';
-import { findComponent, toAddable } from './plain-values.js';
+import { findComponent, joinParams, toAddable } from './plain-values.js';
 import type { AnyComponent, Prefab } from './types.js';
 
 // The functions of bitECS. They speak in ids, and take any value as a component.
@@ -73,7 +73,7 @@ export function addComponents(world: World, eid: number, ...components: AnyCompo
 
 /** As {@link addComponents}, for one component and its params. */
 export function addComponent(world: World, eid: number, component: AnyComponent, params?: unknown): void {
-  addComponents(world, eid, params === undefined ? component : [component, params]);
+  addComponents(world, eid, params === undefined ? component : joinParams(component, params));
 }
 
 /** Whether an entity has a component or a pair, or is an instance of a prefab. */

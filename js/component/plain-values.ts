@@ -76,6 +76,25 @@ export function toAddable(arg: unknown, caller: string): unknown {
   if (!Array.isArray(arg) || arg.length !== 2 || arg[0] === undefined || objects.has(arg)) {
     return toComponent(arg, caller);
   }
+  if (isComponentObject(arg[1]) && !deliberate.has(arg)) {
+    throw failure(
+      `${caller} was given an array of two components. Spread them, or use withParams if the second is params.`,
+      TypeError,
+    );
+  }
   const component = toComponent(arg[0], caller);
   return component === arg[0] ? arg : [component, arg[1]];
+}
+
+const deliberate = new WeakSet<object>();
+
+function isComponentObject(value: unknown): boolean {
+  return isObject(value) && isComponent(value);
+}
+
+/** `[component, params]`, which `toAddable` takes as that even if the params are a component too. */
+export function joinParams<C, Params>(component: C, params: Params): [C, Params] {
+  const joined: [C, Params] = [component, params];
+  if (isComponentObject(params)) deliberate.add(joined);
+  return joined;
 }

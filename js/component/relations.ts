@@ -135,7 +135,9 @@ export const Wildcard: WildcardTarget & ((subject: number | Relation) => Modifie
  * @example
  * for (const eid of query(world, [Transform, Hierarchy(ChildOf)])) updateWorldMatrix(eid);
  */
-export function Hierarchy(relation: Relation): Modifier<[], 'hierarchy'> {
+export function Hierarchy(relation: Relation, ...rest: []): Modifier<[], 'hierarchy'> {
+  if (rest.length > 0)
+    throw failure('Hierarchy was given a depth, but it only orders. Pass just the relation.', TypeError);
   asRelation(relation, 'Hierarchy');
   return new ModifierTerm('hierarchy', HIERARCHY_ID, [relation]) as never;
 }

@@ -117,12 +117,12 @@ export class EngineWorld {
     return calls.world_spawn(this.#address) >>> 0;
   }
 
-  /** Spawns if that needs no reserve and gives an id below `limit`. Returns the id, or NO_ID. */
-  spawnBelow(limit: number): number {
-    return calls.world_spawn_below(this.#address, limit);
+  /** Spawns with the listed components and their default rows, if that needs no reserve. Returns the id, or NO_ID. */
+  spawnWith(count: number): number {
+    return calls.world_spawn_with(this.#address, count);
   }
 
-  /** For the entity that `spawnBelow` has just made. */
+  /** For the entity that `spawnWith` has just made. */
   spawnedGeneration(): number {
     return this.#list[0] >>> 0;
   }

@@ -1,4 +1,4 @@
-import { MAX_ENTITIES, NO_ID } from '../engine/constants.js';
+import { NO_ID } from '../engine/constants.js';
 import { isConcrete, isPair, type Pair } from '../relation/pair.js';
 import { $definition } from '../symbols.js';
 import type { Defined } from '../trait/definition.js';
@@ -18,28 +18,56 @@ function quietStore(world: WorldState, term: unknown): Store | undefined {
 
 /** Returns the id, or NO_ID. The caller must then give the id a handle, or drop its old one. */
 export function spawnQuietly(world: WorldState, args: readonly unknown[]): number {
-  let limit = MAX_ENTITIES;
-  for (let i = 0; i < args.length; i++) {
-    const arg = args[i];
-    const hasParams = Array.isArray(arg) && arg.length === 2;
-    const store = quietStore(world, hasParams ? arg[0] : arg);
-    if (store === undefined) return NO_ID;
-    if (hasParams && arg[1] === null) return NO_ID;
-    if (hasParams && arg[1] !== undefined) store.check(arg[1]);
-    if (store.limit < limit) limit = store.limit;
-  }
   const { engine, queries } = world;
   if (engine === undefined || queries.observed + queries.trackingRemovals > 0 || world.isLifecycleHooked)
     return NO_ID;
-  const id = engine.spawnBelow(limit);
-  if (id === NO_ID) return NO_ID;
+  const components = engine.list(args.length);
+  let isFilledHere = false;
   for (let i = 0; i < args.length; i++) {
-    const arg = args[i];
-    const hasParams = Array.isArray(arg) && arg.length === 2;
-    const store = quietStore(world, hasParams ? arg[0] : arg)!;
-    if (engine.add(store.index, id) && store.hasData) store.initialise(id, hasParams ? arg[1] : undefined);
+    const store = quietStore(world, args[i]);
+    if (store === undefined) return spawnWithParams(world, ...args);
+    components[i] = store.index;
+    isFilledHere ||= store.hasArrays;
+  }
+  const id = engine.spawnWith(args.length);
+  if (isFilledHere && id !== NO_ID) {
+    for (let i = 0; i < args.length; i++) quietStore(world, args[i])!.initialise(id, undefined);
   }
   return id;
+}
+
+function spawnWithParams(world: WorldState, ...args: unknown[]): number {
+  const { engine } = world;
+  for (let i = 0; i < args.length; i++) {
+    const params = paramsIn(args[i]);
+    const store = quietStore(world, termIn(args[i]));
+    if (store === undefined) return NO_ID;
+    if (params === undefined) continue;
+    // Only a trait's fields are simple enough. The general path has more to say about other params.
+    if (params === null || !store.hasData || (params as Defined)?.[$definition] !== undefined) return NO_ID;
+    store.check(params);
+  }
+  // Listed only now, since a getter among the params could have used the list.
+  const components = engine!.list(args.length);
+  for (let i = 0; i < args.length; i++) {
+    const store = quietStore(world, termIn(args[i]));
+    if (store === undefined) return NO_ID;
+    components[i] = store.index;
+  }
+  const id = engine!.spawnWith(args.length);
+  if (id === NO_ID) return NO_ID;
+  // Backwards, so that the first of two for one trait wins.
+  for (let i = args.length - 1; i >= 0; i--)
+    quietStore(world, termIn(args[i]))!.initialise(id, paramsIn(args[i]));
+  return id;
+}
+
+function termIn(arg: unknown): unknown {
+  return Array.isArray(arg) && arg.length === 2 ? arg[0] : arg;
+}
+
+function paramsIn(arg: unknown): unknown {
+  return Array.isArray(arg) ? arg[1] : undefined;
 }
 
 /** For a living entity. */

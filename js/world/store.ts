@@ -25,6 +25,8 @@ export class Store implements HookSource {
   readonly hooks: Hooks;
   /** Whether it has records. */
   readonly hasData: boolean;
+  /** Whether its records are in JavaScript's arrays, which the engine cannot fill. */
+  readonly hasArrays: boolean;
   readonly read: Accessors['read'];
   readonly check: Accessors['check'];
   readonly write: Accessors['write'];
@@ -57,6 +59,7 @@ export class Store implements HookSource {
       kind === 'aos' ? [] : Object.fromEntries(fields.map((field) => [field.name, emptyArray(field)]));
     if (kind === 'buffer') for (const field of fields) this.setColumn(field, emptyArray(field));
     this.hasData = kind !== 'tag';
+    this.hasArrays = this.hasData && kind !== 'buffer';
     const accessors = accessorsFor(definition, this.data);
     this.read = accessors.read;
     this.check = accessors.check;
