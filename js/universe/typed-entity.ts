@@ -38,23 +38,23 @@ interface Key<C> {
 type KeysOf<Known> = Known extends unknown ? Key<Known> : never;
 type ComponentsOf<Keys> = Keys extends Key<infer C> ? C : never;
 
-/** An entity with more keys, or a longer path, is a subtype. The member has no value. */
-interface Knowledge<Keys, Path> {
-  readonly [$knowledge]: (keys: Keys, path: Path) => void;
+/** An entity with a longer path or more keys is a subtype. Paths go first, as they are quicker to compare. */
+interface Knowledge<Path, Keys> {
+  readonly [$knowledge]: (path: Path, keys: Keys) => void;
 }
 
 /** For each alternative of an entity's type, whether it has `C`. */
-type Knows<Self, C> = Self extends Knowledge<infer Keys, infer _> ? Includes<Keys, Key<C>> : false;
+type Knows<Self, C> = Self extends Knowledge<infer _, infer Keys> ? Includes<Keys, Key<C>> : false;
 
-/** Each alternative of an entity's type, with `C` too. */
-export type With<Self, C> =
-  Self extends Knowledge<infer Keys, infer Path extends string>
-    ? TypedEntity<ComponentsOf<Keys> | Learned<C>, Path | `${Path}+`>
+/** Each alternative of an entity's type, with `C` too. A `Step` lengthens its path. */
+export type With<Self, C, Step extends string = ''> =
+  Self extends Knowledge<infer Path extends string, infer Keys>
+    ? TypedEntity<ComponentsOf<Keys> | Learned<C>, Path | `${Path}${Step}`>
     : TypedEntity<Learned<C>>;
 
 /** Each alternative of an entity's type, less the components in the union `Lost`. */
 export type Without<Self, Lost> =
-  Self extends Knowledge<infer Keys, infer Path extends string>
+  Self extends Knowledge<infer Path extends string, infer Keys>
     ? TypedEntity<Except<ComponentsOf<Keys>, Lost>, Path>
     : TypedEntity;
 
@@ -68,12 +68,12 @@ type Except<Known, Lost> = Known extends unknown
  * The else-branch of a guard loses the alternatives that the guard returns unchanged. So those that have `C` are
  * returned unchanged only if others remain.
  */
-type Checked<Self, C> = false extends Knows<Self, C> ? WithUnlessKnown<Self, C> : With<Self, C>;
+type Checked<Self, C> = false extends Knows<Self, C> ? WithUnlessKnown<Self, C> : With<Self, C, '+'>;
 
 type WithUnlessKnown<Self, C> = Self extends unknown
   ? Knows<Self, C> extends true
     ? Self
-    : With<Self, C>
+    : With<Self, C, '+'>
   : never;
 
 type RecordOf<C> = C extends Trait | RelationPair
@@ -116,4 +116,4 @@ interface TypedMethods extends Omit<Entity, keyof number | 'add' | 'get' | 'has'
  */
 export type TypedEntity<Known = never, Path extends string = ''> = number &
   TypedMethods &
-  Knowledge<KeysOf<Known>, Path>;
+  Knowledge<Path, KeysOf<Known>>;

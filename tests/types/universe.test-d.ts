@@ -254,6 +254,7 @@ test('add checks arguments, and the manager follows what comes and goes', () => 
   const aged = universe.entity.add(foo, Bar, 1);
   expectTypeOf(aged.get(Bar)).toEqualTypeOf<Bar>();
   expectTypeOf(aged.get(Foo)).toEqualTypeOf<Foo>();
+  expectTypeOf(empty.with(Foo, '').with(Bar, 1).build()).toExtend<typeof aged>();
   const nameless = universe.entity.remove(aged, Foo, Hidden);
   expectTypeOf(nameless.get(Foo)).toEqualTypeOf<Foo | undefined>();
   expectTypeOf(nameless.get(Bar)).toEqualTypeOf<Bar>();
