@@ -5,10 +5,14 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
-const recipe = ['CMakeLists.txt', 'wasm-build/flags.cmake', 'wasm-build/pack.mjs'];
+const recipe = [
+  'CMakeLists.txt',
+  ...['flags.cmake', 'glue.mjs', 'pack.mjs', 'wasm-text.mjs'].map((file) => `wasm-build/${file}`),
+];
 
 /**
- * A hash of everything that the generated module is made from: sources, flags and the packing recipe.
+ * A hash of everything that the generated module is made from: sources, flags, the packing recipe and the
+ * minifier's version.
  * @param {string} [checkout]
  * @returns {string}
  */
@@ -20,5 +24,6 @@ export function sourceHash(checkout = root) {
   for (const path of [...sources, ...recipe].sort()) {
     hash.update(`${path}\0${readFileSync(join(checkout, path), 'utf8').replaceAll('\r\n', '\n')}\0`);
   }
-  return hash.digest('hex');
+  const { devDependencies } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
+  return hash.update(devDependencies.terser).digest('hex');
 }

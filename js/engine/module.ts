@@ -1,4 +1,4 @@
-import { loadGlue, wasmBase64, type MainModule } from '../../wasm-build/generated/engine.js';
+import { loadGlue, wasmBinary, type EngineModule } from '../../wasm-build/generated/engine.js';
 import { nodeRequire, PoolWorker } from './worker.js';
 
 const PAGE_BYTES = 65536;
@@ -8,7 +8,7 @@ const MAXIMUM_PAGES = 32768;
 /** The one Wasm instance of this realm. */
 export interface Engine {
   /** What embind binds. */
-  readonly module: MainModule;
+  readonly module: EngineModule;
   /** The plain exports, by their C names. */
   readonly exports: WebAssembly.Exports;
   readonly memory: WebAssembly.Memory;
@@ -23,10 +23,10 @@ export function engine(): Engine {
 
 function start(): Engine {
   const memory = createMemory();
-  const create = loadGlue(nodeRequire, 'parvi', '.', {}, PoolWorker);
-  let module: MainModule;
+  const create = loadGlue(nodeRequire, {}, PoolWorker);
+  let module: EngineModule;
   try {
-    module = create({ wasmBinary: decode(wasmBase64), wasmMemory: memory });
+    module = create({ wasmBinary: wasmBinary(), wasmMemory: memory });
   } catch (cause) {
     if (!(cause instanceof WebAssembly.CompileError)) throw cause;
     throw new Error(
@@ -35,7 +35,7 @@ function start(): Engine {
       { cause },
     );
   }
-  return { module, exports: (module as unknown as { wasmExports: WebAssembly.Exports }).wasmExports, memory };
+  return { module, exports: module.wasmExports, memory };
 }
 
 /** A shared memory reserves address space for its maximum, which a small device may refuse. */
@@ -53,13 +53,6 @@ function createMemory(): WebAssembly.Memory {
       );
     }
   }
-}
-
-function decode(base64: string): Uint8Array {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
 }
 
 /** A TypedArray constructor, as far as making a view needs it. */

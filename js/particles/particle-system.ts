@@ -48,6 +48,14 @@ export interface ParticleFields {
 /** About 2 GB of particles, which is all that the engine's memory holds. */
 const MAX_CAPACITY = 64_000_000;
 
+const DISPOSER: PropertyDescriptor = {
+  value(this: ParticleSystem) {
+    this.dispose();
+  },
+  writable: true,
+  configurable: true,
+};
+
 /**
  * A pool of particles in engine memory, stepped with SIMD on the thread pool.
  * Any use of a system whose update is pending first finishes that update.
@@ -71,6 +79,9 @@ export class ParticleSystem {
     if (!['aos', 'soa'].includes(layout)) throw invalid('layout', "'aos' or 'soa'", layout);
     this.#layout = layout;
     this.#pool = new ParticlePool(capacity, layout === 'soa', seed, checkVector('gravity', gravity));
+    // Bundlers keep a class that has a static block or a computed key, used or not.
+    if (!(DISPOSE in ParticleSystem.prototype))
+      Object.defineProperty(ParticleSystem.prototype, DISPOSE, DISPOSER);
   }
 
   /** The most particles that can live at once. */
@@ -149,16 +160,6 @@ export class ParticleSystem {
 
   /** Disposes of the system at the end of a `using` block. */
   declare [Symbol.dispose]: () => void;
-
-  static {
-    Object.defineProperty(this.prototype, DISPOSE, {
-      value(this: ParticleSystem) {
-        this.dispose();
-      },
-      writable: true,
-      configurable: true,
-    });
-  }
 
   #add(action: string, count: number, position: Vec3, velocity: Vec3, lifetime: number): number {
     const p = checkVector('position', position);

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import { gzipSync } from 'node:zlib';
 import { build, type Rolldown } from 'vite';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { isolationHeaders } from '../../examples/isolation.js';
@@ -13,6 +14,7 @@ import { root } from '../../wasm-build/source-hash.mjs';
 import { packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
 import { launchChromium, runInBrowser } from '../support/chromium.js';
 import { command, userEnv } from '../support/command.js';
+import { minified } from '../support/minified.mjs';
 import { freshClone, standIns, useScratchFolder } from './checkout.js';
 
 const scratch = useScratchFolder();
@@ -144,9 +146,9 @@ describe('the tarball', () => {
     expect(await node(app, '--input-type=commonjs', '--eval', script)).toBe('[]');
   });
 
-  test('leaves the other entry points out of a bundle that does not use them', async () => {
-    const input = join(app, 'core-only.js');
-    writeFileSync(input, "import * as parvi from 'parvi'; console.log(parvi);");
+  async function bundledByVite(source: string): Promise<string> {
+    const input = join(app, 'bundled.js');
+    writeFileSync(input, source);
     const options = { write: false, rolldownOptions: { input } };
     const { output } = (await build({
       root: app,
@@ -154,8 +156,29 @@ describe('the tarball', () => {
       logLevel: 'error',
       build: options,
     })) as Rolldown.RolldownOutput;
-    const isBundled = (text: string) => output[0].code.includes(text);
-    expect(['heapBytes', 'vertexBytes'].filter(isBundled)).toEqual(['heapBytes']);
+    return output[0].code;
+  }
+
+  describe.each([
+    ['Vite', bundledByVite],
+    ['esbuild', (source: string) => minified(app, source)],
+  ])('bundled by %s', (_, bundle) => {
+    test('all of `parvi` is at most 90 kB gzipped, with the engine and no other entry point', async () => {
+      const code = await bundle("import * as parvi from 'parvi'; console.log(parvi);");
+      expect(['WebAssembly.Module', 'vertexBytes'].filter((text) => code.includes(text))).toEqual([
+        'WebAssembly.Module',
+      ]);
+      expect(gzipSync(code).length).toBeLessThanOrEqual(90_000);
+    });
+
+    test('the clock of `parvi/particles` comes without the particle system or the engine', async () => {
+      const code = await bundle(
+        "import { createFixedStep } from 'parvi/particles'; console.log(createFixedStep);",
+      );
+      expect(['maxSteps', 'vertexBytes', 'WebAssembly'].filter((text) => code.includes(text))).toEqual([
+        'maxSteps',
+      ]);
+    });
   });
 
   test('passes publint', async () => {

@@ -168,7 +168,9 @@ test('a change to a source, a flag or the packing makes the generated module sta
     'cpp/memory/arena.hpp',
     'cpp/new.cpp',
     'wasm-build/flags.cmake',
+    'wasm-build/glue.mjs',
     'wasm-build/pack.mjs',
+    'wasm-build/wasm-text.mjs',
   ]) {
     checkGeneratedModule(clone);
     appendFileSync(join(clone, file), '\n');

@@ -1,0 +1,94 @@
+// Emscripten writes one script for the main thread and its workers. Each side gets a copy that is told which
+// side it is, so that the minifier can drop the rest.
+import { createRequire } from 'node:module';
+
+/** @typedef {[part: RegExp, replacement: string]} Edit */
+
+/** @type {Edit[]} */
+const BOTH_SIDES = [
+  // What follows the factory exports it, and starts it in a pthread.
+  [/if \(typeof exports === 'object'[^]*/, ''],
+  [/(var )?ENVIRONMENT_IS_PTHREAD=(?!=)[^;}]*/g, ''],
+  // The Wasm is always handed over, and js/engine/worker.ts knows the workers' script: nothing is fetched.
+  [/wasmBinaryFile\?\?=findWasmBinary\(\);/, ''],
+  [/=getBinarySync\(file\)/, '=wasmBinary'],
+  [/try\{scriptDirectory=new URL\("\.",_scriptName\)\.href\}catch\{\}/, ''],
+  [/var pthreadMainJs=_scriptName;.*?(?=worker=new Worker)/, 'var pthreadMainJs;'],
+  [/if\(typeof __filename!="undefined"\).*?self\.location\.href\}/, ''],
+  [/var _scriptName = .*/, ''],
+  [/var nodePath=.*?(?=quit_=)/, ''],
+  // The wrapper calls plain exports through `wasmExports`, so they need no stubs on the module.
+  [/Module\["_\w+"\]=/g, ''],
+];
+
+/** @type {Edit[]} */
+const MAIN_THREAD = [
+  [/\bENVIRONMENT_IS_PTHREAD\b/g, 'false'],
+  // No bound function takes a wide string or returns a view.
+  [/\b(_embind_register_(?:std_wstring|memory_view)):_\1\b/g, '$1(){}'],
+];
+
+/** @type {Edit[]} */
+const WORKER = [
+  [/\bENVIRONMENT_IS_PTHREAD\b/g, 'true'],
+  // Only the main thread calls bound functions, and only it starts and stops workers.
+  [/\b(_embind_register_\w+):_\1\b/g, '$1(){}'],
+  [/embind_init_charCodes\(\);init_ClassHandle\(\);init_RegisteredPointer\(\);/, ''],
+  [/initMainThread\(\)\{.*?(?=threadInitTLS\(\)\{)/, ''],
+  [/loadWasmModuleToWorker:.*?return PThread\.unusedWorkers\.pop\(\)\}/, ''],
+];
+
+/**
+ * Source that defines the factory `Module` for one side. A part that is missing means that Emscripten has changed.
+ * @param {string} glue
+ * @param {Edit[]} side
+ * @returns {string}
+ */
+function factory(glue, side) {
+  return [...BOTH_SIDES, ...side].reduce((text, [part, replacement]) => {
+    if (text.search(part) < 0)
+      throw new Error(`This Emscripten's glue has no ${part}. Adapt glue.mjs to it.`);
+    return text.replace(part, replacement);
+  }, glue);
+}
+
+/**
+ * @param {string} source
+ * @param {boolean} module
+ * @returns {string}
+ */
+function minify(source, module) {
+  // Loaded late: on a fresh clone this file is imported before the packages are installed.
+  const terser = /** @type {typeof import('terser')} */ (createRequire(import.meta.url)('terser'));
+  const { code } = terser.minify_sync(source, {
+    module,
+    toplevel: true,
+    ecma: 2020,
+    // Inlining would turn embind's helpers into closures that are made on every call.
+    compress: { passes: 3, inline: false, reduce_funcs: false },
+    format: { ascii_only: true },
+  });
+  return String(code);
+}
+
+/**
+ * A module that exports `loadGlue`, whose parameters shadow the names that the glue would otherwise read from,
+ * or write to, the global scope.
+ * @param {string} glue
+ * @returns {string}
+ */
+export function mainGlue(glue) {
+  return minify(
+    `export function loadGlue(require, global, Worker) {${factory(glue, MAIN_THREAD)}\nreturn Module; }`,
+    true,
+  );
+}
+
+/**
+ * The script of a pool worker.
+ * @param {string} glue
+ * @returns {string}
+ */
+export function workerGlue(glue) {
+  return minify(`${factory(glue, WORKER)}\nModule();`, false);
+}
