@@ -126,8 +126,12 @@ PARVI_CALL uint32_t world_list_targets(World* world, uint32_t relation, Id sourc
   return world->list_targets(world->component(relation), source);
 }
 
-PARVI_CALL uint32_t world_list_sources(World* world, uint32_t relation, Id target, bool with_excluded) {
-  return world->list_sources(world->component(relation), target, with_excluded);
+PARVI_CALL uint32_t world_list_sources(World* world, uint32_t relation, Id target) {
+  return world->list_sources(world->component(relation), target);
+}
+
+PARVI_CALL uint32_t world_list_visible_sources(World* world, uint32_t relation, Id target) {
+  return world->list_visible_sources(world->component(relation), target);
 }
 
 // Returns 0, or one more than an id on a cycle, or -1 when memory runs out.

@@ -154,8 +154,10 @@ class World {
   // With kNoId as the target, removes every pair of each listed source.
   void remove_pair_from_many(Component& relation, std::uint32_t count, Id target);
   std::uint32_t list_targets(const Component& relation, Id source);
-  // In ascending order, with or without the entities that are hidden from queries.
-  std::uint32_t list_sources(const Component& relation, Id target, bool with_excluded);
+  // In the order that their pairs were added.
+  std::uint32_t list_sources(const Component& relation, Id target);
+  // As a query gives them: in ascending order, and without those that are hidden.
+  std::uint32_t list_visible_sources(const Component& relation, Id target);
 
   // Tracking.
 

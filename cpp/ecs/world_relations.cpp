@@ -54,11 +54,17 @@ std::uint32_t World::list_targets(const Component& relation, Id source) {
   return count;
 }
 
-std::uint32_t World::list_sources(const Component& relation, Id target, bool with_excluded) {
+std::uint32_t World::list_sources(const Component& relation, Id target) {
+  std::uint32_t count = 0;
+  relation.pairs.for_each_source(target, [&](Id source) { scratch_[count++] = source; });
+  return count;
+}
+
+std::uint32_t World::list_visible_sources(const Component& relation, Id target) {
   const Bitset& excluded = component(kExcluded).members;
   std::uint32_t count = 0;
   relation.pairs.for_each_source(target, [&](Id source) {
-    if (with_excluded || !excluded.test(source)) scratch_[count++] = source;
+    if (!excluded.test(source)) scratch_[count++] = source;
   });
   sort_ids(listed(count));
   return count;

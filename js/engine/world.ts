@@ -279,8 +279,12 @@ export class EngineWorld {
     return calls.world_list_targets(this.#address, relation, source);
   }
 
-  listSources(relation: number, target: number, withExcluded: boolean): number {
-    return calls.world_list_sources(this.#address, relation, target, withExcluded ? 1 : 0);
+  listSources(relation: number, target: number): number {
+    return calls.world_list_sources(this.#address, relation, target);
+  }
+
+  listVisibleSources(relation: number, target: number): number {
+    return calls.world_list_visible_sources(this.#address, relation, target);
   }
 
   /** Sorts the listed ids so that targets come first. Returns an id on a cycle if there is one, or else NO_ID. */

@@ -1,7 +1,7 @@
 import { Reuse } from '../engine/constants.js';
 import { describe, failure } from '../errors.js';
 import { $alive, $definition, $die, $extras, $world } from '../symbols.js';
-import { classDefinitionOf, type Defined } from '../trait/definition.js';
+import type { Defined } from '../trait/definition.js';
 import { addTo } from '../world/add.js';
 import { flagChanged, setOn } from '../world/change.js';
 import { destroyId } from '../world/destroy.js';
@@ -11,6 +11,7 @@ import { removeFrom } from '../world/remove.js';
 import { deadEntity, type WorldState } from '../world/state.js';
 import type { Store } from '../world/store.js';
 import { isHandle } from './is-handle.js';
+import { recentIndex, rememberedDefinition } from './recent-classes.js';
 import type { Entity } from './types.js';
 
 const COERCIONS_BEFORE_WARNING = 100_000;
@@ -57,15 +58,30 @@ export class Handle {
   }
 
   has(trait: unknown): boolean {
+    const index = recentIndex(trait);
+    if (index === 0) return this.hasAny(trait);
+    const store = this.#world.stores[index];
+    return store !== undefined && store.has(this.entityId) && this.#isAlive;
+  }
+
+  private hasAny(trait: unknown): boolean {
     // Read here and not only in `definitionOf`, whose inline cache has seen every kind of term.
-    const definition = (trait as Defined)?.[$definition] ?? classDefinitionOf(trait);
+    const definition = (trait as Defined)?.[$definition] ?? rememberedDefinition(trait);
     if (definition === undefined) return hasPair(this.#world, this, trait);
     const store = this.#world.stores[definition.index];
     return store !== undefined && store.has(this.entityId) && this.#isAlive;
   }
 
   get(trait: unknown): unknown {
-    const definition = (trait as Defined)?.[$definition] ?? classDefinitionOf(trait);
+    const index = recentIndex(trait);
+    if (index === 0) return this.getAny(trait);
+    const store = this.#world.stores[index];
+    const id = this.entityId;
+    return store !== undefined && store.has(id) && this.#isAlive ? (store.data as unknown[])[id] : undefined;
+  }
+
+  private getAny(trait: unknown): unknown {
+    const definition = (trait as Defined)?.[$definition] ?? rememberedDefinition(trait);
     if (definition === undefined || definition.isRelation) return getFromPair(this.#world, this, trait);
     const store = this.#world.stores[definition.index];
     const id = this.entityId;

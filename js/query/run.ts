@@ -37,7 +37,7 @@ function lonePair(terms: readonly unknown[]): Pair | undefined {
 function listSources(world: WorldState, pair: Pair): number {
   const store = world.storeOf(pair.relation[$definition]);
   const target = world.idOf(pair.target, 'a target');
-  return target < 0 ? 0 : world.running().listSources(store.index, target, false);
+  return target < 0 ? 0 : world.running().listVisibleSources(store.index, target);
 }
 
 /** `world.query`. */

@@ -36,12 +36,12 @@ export class Roster {
     rosters.set(list, this);
   }
 
-  /** Takes in the sources that are older than the list, in order of id. */
+  /** Takes in the sources that are older than the list, in the order that their pairs were added. */
   fill(): void {
     const { world, parent } = this;
     if (this.isFilled || !parent[$alive]) return;
     this.isFilled = true;
-    const count = world.running().listSources(world.storeOf(this.relation).index, parent.entityId, true);
+    const count = world.running().listSources(world.storeOf(this.relation).index, parent.entityId);
     for (const child of world.listedHandles(count)) this.appendIfLinked(child);
   }
 

@@ -37,8 +37,10 @@ export function expandPrefabs(world: WorldState, additions: readonly Addition[],
   // As without a prefab, the first of two for one component wins, except where the second aims elsewhere.
   additions.forEach((addition, index) => {
     const { store, target } = addition;
-    const first = additions.findIndex((other) => other.store === store && other.target === target);
-    if (first === index || store.definition.isExclusive) override(merged, addition);
+    const first = additions.findIndex(
+      (other) => other.store === store && other.target === target && other.value !== undefined,
+    );
+    if (first < 0 || first === index || store.definition.isExclusive) override(merged, addition);
   });
   return merged;
 }

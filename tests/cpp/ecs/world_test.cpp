@@ -22,6 +22,37 @@ class WorldTest : public Populated {
   void TearDown() override { EXPECT_STREQ(world.fault(), ""); }
 };
 
+TEST_F(WorldTest, SpawnsInOneCallWithDefaultRows) {
+  const std::array rows{std::byte{1}, std::byte{7}};
+  const std::uint32_t small = world->create_component({.capacity = 7}, rows).value_or(0);
+  world[small].columns.data(0)[6] = std::byte{9};
+  EXPECT_EQ(world->spawn_with(world.list({tag, small})), 6U);
+  EXPECT_EQ(world[small].columns.data(0)[6], std::byte{7});
+  EXPECT_EQ(world.members(small), Ids{6});
+
+  // The next id has no row.
+  EXPECT_EQ(world->spawn_with(world.list({tag, small})), kNoId);
+  EXPECT_EQ(world.members(tag), Ids{6});
+  EXPECT_EQ(world.living(), ids_from(0, 7));
+}
+
+TEST_F(WorldTest, DestroysQuietlyOnlyWhatNobodyFollows) {
+  world.add(tag, {1, 2});
+  world.link(child_of, {3}, 4);
+  world->set_hooked(world[tag], true);
+  for (const Id id : {0, 1, 3, 4}) EXPECT_FALSE(world->destroy_quietly(id, Reuse::kAtOnce)) << id;
+  world->set_hooked(world[tag], false);
+  EXPECT_TRUE(world->destroy_quietly(1, Reuse::kAtOnce));
+  EXPECT_EQ(world.members(tag), Ids{2});
+  EXPECT_EQ(world.living(), (Ids{0, 2, 3, 4, 5}));
+}
+
+TEST_F(WorldTest, FindsTheTargetsOfARelation) {
+  world.link(child_of, {1, 2}, 4);
+  world.link(owns, {1}, 5);
+  EXPECT_EQ(world.run(world.query({leaf(Op::kIsTarget, child_of)})), Ids{4});
+}
+
 TEST_F(WorldTest, RefusesMoreEntitiesThanTheLimit) {
   EXPECT_FALSE(world->reserve_entities(kMaxEntities));
   EXPECT_FALSE(world->reserve_entities(kNoId));
@@ -60,8 +91,8 @@ TEST_F(WorldTest, ASourceIsAMemberUntilItsLastPairGoes) {
 
 TEST_F(WorldTest, ListsSourcesInOrderWithOrWithoutTheExcluded) {
   world.link(owns, {4, 0, 2}, 5);
-  EXPECT_EQ(world.listed(world->list_sources(world[owns], 5, true)), (Ids{0, 2, 4}));
-  EXPECT_EQ(world.listed(world->list_sources(world[owns], 5, false)), (Ids{2, 4}));
+  EXPECT_EQ(world.listed(world->list_sources(world[owns], 5)), (Ids{4, 0, 2}));
+  EXPECT_EQ(world.listed(world->list_visible_sources(world[owns], 5)), (Ids{2, 4}));
 }
 
 TEST_F(WorldTest, DestroyingStripsComponentsThatShareAClass) {

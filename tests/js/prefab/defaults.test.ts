@@ -118,6 +118,14 @@ test("a prefab's hooks get the world, the id, and the params or reset", () => {
   expect(removed.mock.calls).toEqual([[world, 2, true]]);
 });
 
+test("a prefab's params may stand beside IsA, in either order", () => {
+  const [Mesh, hook] = [definePrefab<string>(), vi.fn()];
+  onAdd(Mesh, hook);
+  addEntity(world, IsA(Mesh), withParams(Mesh, 'flat'));
+  addEntity(world, withParams(Mesh, 'flat'), IsA(Mesh));
+  expect(hook.mock.calls).toEqual([1, 2].map((eid) => [world, eid, 'flat']));
+});
+
 describe('instances share no mutable default', () => {
   class Vector {
     parts = [1, 2];

@@ -14,6 +14,7 @@ import {
   Not,
   onAdd,
   onRemove,
+  ordered,
   query,
   removeComponent,
   removeEntity,
@@ -170,6 +171,19 @@ describe('children', () => {
     expect(outline(plots[1])).toBe(TREE);
     world.addMany([...plots, plots[0]], Oak);
     expect(new Set(plots.map((plot) => outline(plot)))).toEqual(new Set(['tree(acorn canopy(nest) trunk)']));
+  });
+
+  test('join an ordered list in the order of their definition', () => {
+    const Children = ordered(ChildOf);
+    const Menu = definePrefab(Children);
+    for (const name of ['open', 'save', 'quit']) named(name, ChildOf(Menu));
+    world.spawn(Menu).destroy();
+    world.spawn(Menu);
+    world.spawnMany(2, Menu);
+    const items = world
+      .query(Menu)
+      .map((menu) => Array.from(menu.get(Children)!, (item) => getStore(world, Name)[item.id()]).join());
+    expect(items).toEqual(Array(3).fill('open,save,quit'));
   });
 
   test('may be 10,000 deep', () => {
