@@ -30,6 +30,8 @@ export class EngineWorld {
   #listAddress = 0;
   /** Moves whenever an entity may have died or lost a component. */
   losses = 0;
+  /** Moves whenever an entity that was there already may have gained a component other than a pair. */
+  gains = 0;
   /** The living ids, read in place. */
   alive: Int32Array = NO_WORDS;
 
@@ -80,7 +82,7 @@ export class EngineWorld {
   }
 
   #noteLoss(): void {
-    this.losses = (this.losses + 1) & 0x3fffffff;
+    this.losses = nextCount(this.losses);
   }
 
   setList(ids: ArrayLike<number>): void {
@@ -220,6 +222,7 @@ export class EngineWorld {
   }
 
   add(component: number, id: number): boolean {
+    this.gains = nextCount(this.gains);
     return calls.world_add(this.#address, component, id) !== 0;
   }
 
@@ -233,6 +236,7 @@ export class EngineWorld {
   }
 
   addMany(component: number, count: number): number {
+    this.gains = nextCount(this.gains);
     return calls.world_add_many(this.#address, component, count);
   }
 
@@ -343,4 +347,9 @@ export class EngineWorld {
 function checked(result: number, action: string): number {
   if (result < 0) throw outOfMemory(action);
   return result;
+}
+
+/** Wraps, so as to stay a small integer. */
+function nextCount(count: number): number {
+  return (count + 1) & 0x3fffffff;
 }

@@ -15,8 +15,9 @@ export class Recheck {
   declare private readonly any: Part | undefined;
   declare private readonly none: Part;
   declare private readonly excluded: Store;
-  declare private readonly engine: { readonly losses: number };
+  declare private readonly engine: { readonly losses: number; readonly gains: number };
   declare private readonly losses: number;
+  declare private readonly gains: number;
 
   /** The world must be running. */
   constructor(world: WorldState, { all, any, none }: Parts) {
@@ -26,17 +27,20 @@ export class Recheck {
     this.excluded = world.storeOf(definitionOf(IsExcluded)!);
     this.engine = world.running();
     // A pair can also lapse through a gain: of another target, or by its target.
-    this.losses = [all, any, none].some((terms) => terms.some(isPair)) ? -1 : this.engine.losses;
+    const hasPairs = [all, any, none].some((terms) => terms.some(isPair));
+    this.losses =
+      hasPairs || this.none.stores.some(({ definition }) => definition.isRelation) ? -1 : this.engine.losses;
+    this.gains = this.engine.gains;
   }
 
   matches(entity: Handle): boolean {
-    const id = entity.entityId;
-    const { stores } = this.none;
-    for (let i = 0; i < stores.length; i++) if (stores[i].has(id)) return false;
-    return !this.excluded.has(id) && (this.engine.losses === this.losses || this.matchesInFull(entity));
+    return (
+      (this.engine.losses === this.losses && this.engine.gains === this.gains) || this.matchesInFull(entity)
+    );
   }
 
   private matchesInFull(entity: Handle): boolean {
+    if (this.excluded.has(entity.entityId)) return false;
     const { all, any, none } = this;
     if (!entity.isAlive() || someAre(all, entity, false) || someAre(none, entity, true)) return false;
     return any === undefined || someAre(any, entity, true);

@@ -130,14 +130,20 @@ function replaceTargets(world: WorldState, entity: Handle, additions: Addition[]
   }
 
   let notices: Notice[] | undefined;
+  let committed: Addition[] = [];
   if (entity[$alive]) {
     const possible = additions.filter(({ target }) => target === undefined || target[$alive]);
     attempt.run(() => {
       reserveFor(world, possible, 1, entity.entityId, 0);
       notices = commit(world, entity.entityId, possible, undefined);
+      committed = possible;
     });
   }
-  for (const removal of removals) concludeRemoval(world, removal);
+  // The commit has replaced the old pairs, and a later argument may have brought one back.
+  for (const removal of removals) {
+    if (committed.some(({ store }) => store === removal.store)) removal.notice.close();
+    else concludeRemoval(world, removal);
+  }
   notify(world, attempt, notices);
   attempt.finish();
 }

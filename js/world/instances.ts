@@ -2,6 +2,7 @@ import { failure } from '../errors.js';
 import { Blueprint, lineageOf } from '../prefab/blueprint.js';
 import { copierOf } from '../prefab/copy.js';
 import { checkHasPrefab, INSTANCE } from '../prefab/is-a.js';
+import { $extras } from '../symbols.js';
 import { givenFields } from '../trait/values.js';
 import { Addition, type Descendant } from './addition.js';
 import { toAddition } from './additions.js';
@@ -40,7 +41,10 @@ export function expandPrefabs(world: WorldState, additions: readonly Addition[],
     const first = additions.findIndex(
       (other) => other.store === store && other.target === target && other.value !== undefined,
     );
-    if (first < 0 || first === index || store.definition.isExclusive) override(merged, addition);
+    const isContested =
+      store.definition.isExclusive &&
+      additions.some((other) => other.store === store && other.target !== target);
+    if (first < 0 || first === index || isContested) override(merged, addition);
   });
   return merged;
 }
@@ -54,6 +58,8 @@ function contentsOf(world: WorldState, prefabs: readonly Blueprint[]): Addition[
   for (const { ingredients } of lineage) {
     for (const { term, params } of ingredients) {
       const { store, value, target } = toAddition(world, [term, params], 'a prefab');
+      // The target may have been given as an id, which another entity can come to have.
+      if (target !== undefined) (target[$extras].cleanups ??= new Set()).add(world.forgetPlans);
       override(contents, new Addition(store, value, target, copierFor(store, value)));
     }
   }

@@ -12,6 +12,8 @@ import { registry, WorldId } from './registry.js';
 import type { WorldState } from './state.js';
 import { pinnedColumns } from './store.js';
 
+const CLEARING_ROUNDS = 8;
+
 /** Takes one world through `init`, `reset` and `destroy`. */
 export class Lifetime {
   private readonly world: WorldState;
@@ -94,7 +96,14 @@ export class Lifetime {
       [...world.allStores.values()].some((store) => store.isHooked);
     if (world.engine === undefined || !isWatched || this.isClearing) return attempt;
     this.isClearing = true;
-    attempt.run(() => destroyListed(world, world.running().listEntities(), Reuse.atOnce));
+    attempt.run(() => {
+      // What listeners spawn meanwhile is seen off too. Those that never stop are not waited for.
+      for (let round = 0; round < CLEARING_ROUNDS && world.engine !== undefined; round++) {
+        const count = world.engine.listEntities();
+        destroyListed(world, count, Reuse.atOnce);
+        if (count === 1 && world.engine?.listEntities() === 1) return;
+      }
+    });
     this.isClearing = false;
     return attempt;
   }
@@ -109,7 +118,7 @@ export class Lifetime {
     for (const store of world.allStores.values()) store.clear();
     world.stores.length = 0;
     world.relations.length = 0;
-    world.plans = undefined;
+    world.forgetPlans();
     world.traits.clear();
     world.lifecycle.clear();
     world.isLifecycleHooked = false;

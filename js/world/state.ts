@@ -43,6 +43,9 @@ export class WorldState {
   tracksChanges = false;
   toBareResult: ((entities: Handle[]) => Result) | undefined = undefined;
   plans: Plans | undefined = undefined;
+  readonly forgetPlans = (): void => {
+    this.plans = undefined;
+  };
   /** What each `createActions` has made for this world. */
   actions = new WeakMap<object, unknown>();
   private readonly HandleClass: typeof Handle;

@@ -73,7 +73,9 @@ export class Store implements HookSource {
   /** Returns the data, first running the user's factory if that is still to do. */
   makeData(): unknown {
     if (!this.isMade) {
-      this.data = this.definition.makeStore!();
+      const data = this.definition.makeStore!();
+      // The factory may have added the component, which has made and filled a store already.
+      if (!this.isMade) this.data = data;
       this.isMade = true;
       this.noteQuiet();
     }
@@ -86,6 +88,7 @@ export class Store implements HookSource {
     const known = stores.get(target);
     if (known !== undefined) return known;
     const made = this.definition.makeTargetStore!();
+    if (stores.has(target)) return stores.get(target)!;
     if (target[$alive]) {
       stores.set(target, made);
       (target[$extras].cleanups ??= new Set()).add(() => stores.delete(target));
