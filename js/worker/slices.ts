@@ -1,0 +1,27 @@
+import { isHandle } from '../entity/is-handle.js';
+import { describe, failure } from '../errors.js';
+import { $world } from '../symbols.js';
+import type { WorldState } from '../world/state.js';
+
+/** Copies ids or handles into at most `count` slices, none empty, whose lengths differ by at most one. */
+export function slicesOf(world: WorldState, entities: unknown, count: number): Uint32Array[] {
+  const ids = idsOf(world, entities);
+  const slices = Math.min(count, ids.length);
+  const start = (slice: number): number => Math.floor((slice * ids.length) / slices);
+  return Array.from({ length: slices }, (_, slice) => ids.slice(start(slice), start(slice + 1)));
+}
+
+// Dead ids pass, since a query with `Removed` has them.
+function idsOf(world: WorldState, entities: unknown): Uint32Array {
+  if (entities instanceof Uint32Array) return entities;
+  const wayOut = 'Pass the result of a query in the same world, such as query(world, [Position]).';
+  if (typeof entities !== 'object' || entities === null || !(Symbol.iterator in entities)) {
+    throw failure(`pool.run was given ${describe(entities)} as its ids. ${wayOut}`, TypeError);
+  }
+  return Uint32Array.from(entities as Iterable<unknown>, (entity) => {
+    if (typeof entity === 'number' && entity >>> 0 === entity) return entity;
+    if (isHandle(entity) && entity[$world] === world) return entity.entityId;
+    const stranger = isHandle(entity) ? 'an entity of another world' : describe(entity);
+    throw failure(`pool.run found ${stranger} among its ids. ${wayOut}`, TypeError);
+  });
+}
