@@ -1,9 +1,10 @@
-import { NO_ID } from '../engine/constants.js';
+import { NO_ID, NO_PAIR } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
+import { isHandle } from '../entity/is-handle.js';
 import type { Entity } from '../entity/types.js';
 import { termsOf } from '../query/modifiers.js';
 import { asPair, asRelation, isConcrete, type Pair } from '../relation/pair.js';
-import { $alive, $definition } from '../symbols.js';
+import { $alive, $definition, $world } from '../symbols.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
 import { stateOf, type WorldState } from './state.js';
 import type { Store } from './store.js';
@@ -24,17 +25,21 @@ export function checkHoldable(world: WorldState, arg: unknown, caller: string): 
 
 /** `entity.has`, for an argument that is not a trait. */
 export function hasPair(world: WorldState, entity: Handle, term: unknown): boolean {
-  const pair = asPair(term, 'has');
+  const { relation, target } = asPair(term, 'has');
+  // Kept short enough for V8 to inline, and then the pair is never made.
+  if (!isHandle(target) || target[$world] !== world) return hasAnyPair(world, entity, term as Pair);
+  const store = world.stores[relation[$definition].index];
+  if (store === undefined || !entity[$alive] || !target[$alive]) return false;
+  return world.engine!.findPair(store.index, entity.entityId, target.entityId) !== NO_PAIR;
+}
+
+function hasAnyPair(world: WorldState, entity: Handle, pair: Pair): boolean {
   const store = heldStore(world, entity, pair.relation[$definition]);
   if (!isConcrete(pair)) {
     return store !== undefined && (pair.target === '*' || matchingTargets(world, entity, pair).length > 0);
   }
   const target = world.idOf(pair.target, 'a target');
-  if (store === undefined || target < 0) return false;
-  return (
-    store.firstTarget(entity.entityId) === target ||
-    store.rowOfPair(world.running(), entity.entityId, target) >= 0
-  );
+  return store !== undefined && target >= 0 && store.rowOfPair(world.running(), entity.entityId, target) >= 0;
 }
 
 /** `entity.get`, for an argument that is not a trait. */
@@ -58,10 +63,9 @@ export function firstTargetOf(world: WorldState, entity: Handle, relation: unkno
 
 /** `entity.targetsFor`. */
 export function targetsOf(world: WorldState, entity: Handle, relation: unknown): Handle[] {
-  const store = heldStore(world, entity, asRelation(relation, 'targetsFor'));
-  return store === undefined
-    ? []
-    : world.listedHandles(world.running().listTargets(store.index, entity.entityId));
+  const store = world.stores[asRelation(relation, 'targetsFor').index];
+  if (store === undefined || !entity[$alive]) return [];
+  return world.listedHandles(world.engine!.listTargets(store.index, entity.entityId));
 }
 
 /** Whether an entity is one that a pair's target, wildcard or target query stands for. */

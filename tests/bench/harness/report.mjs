@@ -5,7 +5,8 @@ import { median } from './median.mjs';
 /** @typedef {{ params: { name: string }, rounds: Rounds }} Result */
 
 /**
- * Two Markdown tables, with a column for each case: times, then ratios beside their targets.
+ * Markdown with a column for each case: a table of times, then one of ratios beside their targets. Many cases
+ * get a row each instead, in one table.
  * @param {import('./suite.mjs').Suite} suite
  * @param {Result[]} results
  * @returns {string}
@@ -23,6 +24,13 @@ export function report(suite, results) {
     ratio.label,
     ...results.map((result) => ratioCell(ratio, result)),
   ]);
+  if (cases.length > 6) {
+    const [head, ...rows] = ['ns an item', ...cases].map((name, i) => [
+      name,
+      ...[...times, ...ratios].map((row) => row[i]),
+    ]);
+    return table(head, rows);
+  }
   return `${table(['ns an item', ...cases], times)}\n\n${table(['ratio (target)', ...cases], ratios)}`;
 }
 
