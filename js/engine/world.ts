@@ -250,6 +250,24 @@ export class EngineWorld {
     calls.world_spread_row(this.#address, component, count);
   }
 
+  /** One more than the highest id that has the component, or 0. */
+  usedRows(component: number): number {
+    return calls.world_used_rows(this.#address, component);
+  }
+
+  /** The position of the first listed id that lacks the component, or `count`. */
+  findOutsider(component: number, count: number): number {
+    return calls.world_find_outsider(this.#address, component, count);
+  }
+
+  /** Packs the rows of `ids`, `stride` bytes apart. The bytes are good until the next call. */
+  gather(component: number, field: number, rowBytes: number, ids: Uint32Array, stride: number): Uint8Array {
+    const bytes = ids.length * stride;
+    this.list(ids.length + Math.ceil(bytes / 4)).set(ids);
+    calls.world_gather(this.#address, component, field, rowBytes, ids.length, stride);
+    return viewAt(Uint8Array, this.#listAddress + ids.byteLength, bytes);
+  }
+
   /** If the relation's ends had no room for `highest`, their view must be fetched again. */
   reservePairs(relation: number, count: number, highest: number): boolean {
     return calls.world_reserve_pairs(this.#address, relation, Math.min(count, MAX_ENTITIES), highest) !== 0;
