@@ -52,6 +52,7 @@ export type {
   InstancesFromParameters,
   IsNotModifier,
   Modifier,
+  OrModifier,
   Query,
   QueryHash,
   QueryInstance,
@@ -62,16 +63,20 @@ export type {
   QuerySubscriber,
   QueryUnsubscriber,
   StoresFromParameters,
+  TrackingModifier,
 } from './query/types.js';
 export { ordered, type OrderedTrait } from './relation/ordered.js';
 export { OrderedList } from './relation/ordered-list.js';
 export { relation } from './relation/relation.js';
 export type {
+  ConcreteRelationPair,
+  QueryRelationPair,
   Relation,
   RelationInputTarget,
   RelationPair,
   RelationSchema,
   RelationTarget,
+  WildcardTarget,
 } from './relation/types.js';
 export { runtimeInfo, type RuntimeInfo } from './runtime-info.js';
 export { shallowEqual } from './shallow-equal.js';

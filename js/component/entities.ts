@@ -1,4 +1,4 @@
-import { NO_ID, Reuse } from '../engine/constants.js';
+import { NO_ID, Reuse, WORLD_ENTITY } from '../engine/constants.js';
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { IsA, prefabsOf } from '../prefab/is-a.js';
@@ -12,8 +12,8 @@ import { addQuietly, removeQuietly, spawnQuietly } from '../world/quiet.js';
 import { removeAll } from '../world/remove.js';
 import { stateOf, type WorldState } from '../world/state.js';
 import type { World } from '../world/types.js';
-import { findComponent, joinParams, toAddable } from './plain-values.js';
-import type { AnyComponent, Prefab } from './types.js';
+import { findComponent, toAddable } from './plain-values.js';
+import type { AnyComponent, ParamsOf, Prefab } from './types.js';
 
 // The functions of bitECS. They speak in ids, and take any value as a component.
 
@@ -48,7 +48,7 @@ function addAnyEntity(state: WorldState, ...args: unknown[]): number {
 export function removeEntity(world: World, eid: number): void {
   const state = stateOf(world, 'removeEntity');
   const id = state.idOf(eid, 'the entity to remove');
-  if (id >= 0) destroyId(state, id, Reuse.afterFlush);
+  if (id > WORLD_ENTITY) destroyId(state, id, Reuse.afterFlush);
 }
 
 /** Lets the ids that `removeEntity` has held back be used again. Call it once a frame. */
@@ -56,10 +56,12 @@ export function flushRemovedEntities(world: World): void {
   stateOf(world, 'flushRemovedEntities').engine?.flushRemoved();
 }
 
-/** Whether a living entity has this id. */
+/** Whether a living entity has this id. As in bitECS, 0 is no entity. */
 export function entityExists(world: World, eid: number): boolean {
   stateOf(world, 'entityExists');
-  return (typeof eid === 'number' || isHandle(eid)) && world.has(eid);
+  const given: unknown = eid;
+  const id = isHandle(given) ? given.entityId : given;
+  return typeof id === 'number' && id !== WORLD_ENTITY && world.has(eid);
 }
 
 /** Gives an entity components. One that it has already is left as it is, and its hooks do not run. */
@@ -72,8 +74,16 @@ export function addComponents(world: World, eid: number, ...components: AnyCompo
 }
 
 /** As {@link addComponents}, for one component and its params. */
-export function addComponent(world: World, eid: number, component: AnyComponent, params?: unknown): void {
-  addComponents(world, eid, params === undefined ? component : joinParams(component, params));
+export function addComponent<C extends AnyComponent>(
+  world: World,
+  eid: number,
+  component: C,
+  params?: NoInfer<ParamsOf<C>>,
+  ...rest: []
+): void {
+  if (rest.length > 0)
+    throw failure('addComponent takes one component and its params. Use addComponents.', TypeError);
+  addComponents(world, eid, params === undefined ? component : [component, params]);
 }
 
 /** Whether an entity has a component or a pair, or is an instance of a prefab. */

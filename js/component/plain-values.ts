@@ -2,7 +2,14 @@ import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { isPair } from '../relation/pair.js';
 import { $definition, $modifier, $queryRef, $world } from '../symbols.js';
-import { Definition, definitionOf, NO_STORAGE, tokenFor, type Defined } from '../trait/definition.js';
+import {
+  Definition,
+  definitionOf,
+  isInstanceOfComponent,
+  NO_STORAGE,
+  tokenFor,
+  type Defined,
+} from '../trait/definition.js';
 
 const objects = new WeakMap<object, unknown>();
 const primitives = new Map<unknown, unknown>();
@@ -17,7 +24,7 @@ function isMade(value: unknown): boolean {
 }
 
 /** The stand-in of a plain value that has been used as a component, and otherwise `undefined`. */
-function knownToken(value: unknown): unknown {
+export function knownToken(value: unknown): unknown {
   return isObject(value) ? objects.get(value) : primitives.get(value);
 }
 
@@ -56,6 +63,8 @@ function mistakeIn(value: unknown): string | undefined {
     return 'an entity as a component. Link to it with a relation, such as ChildOf(entity).';
   if ($world in value) return 'a world as a component. The world goes first, and only once.';
   if ($queryRef in value) return 'a created query as a component. Pass it in place of the whole list.';
+  if (isInstanceOfComponent(value))
+    return 'an instance of a class that is a component. Pass withParams(Class, instance).';
   if (Array.isArray(value) && isComponent(value[0])) {
     return 'an array that starts with a component. Spread a list of components, and pass params only when adding.';
   }
@@ -78,7 +87,7 @@ export function toAddable(arg: unknown, caller: string): unknown {
   }
   if (isComponentObject(arg[1]) && !deliberate.has(arg)) {
     throw failure(
-      `${caller} was given an array of two components. Spread them, or use withParams if the second is params.`,
+      `${caller} was given an array of two components, or one as the params of another. Pass them to addComponents one by one, or use withParams.`,
       TypeError,
     );
   }

@@ -6,10 +6,14 @@ export interface Ingredient {
   readonly params: unknown;
 }
 
+let nextSerial = 1;
+
 /** What a prefab is made of, apart from any world. */
 export class Blueprint {
   /** Moves whenever a prefab gains a child, which outdates every plan. */
   static version = 0;
+  /** Higher than that of each of its bases. */
+  readonly serial = nextSerial++;
   /** The tag that instances have. */
   readonly definition: Definition;
   readonly bases: readonly Blueprint[];

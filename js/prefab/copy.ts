@@ -1,3 +1,4 @@
+import { knownToken } from '../component/plain-values.js';
 import { isHandle } from '../entity/is-handle.js';
 import { failure } from '../errors.js';
 import { $modifier, $queryRef, $relationPair, $world } from '../symbols.js';
@@ -9,10 +10,28 @@ type Seen = Map<object, unknown>;
 function isShared(value: unknown): boolean {
   if (typeof value !== 'object' || value === null || isHandle(value) || definitionOf(value)) return true;
   if ($world in value || $relationPair in value || $modifier in value || $queryRef in value) return true;
+  // A frozen object is often the member of an enum, which a copy would not equal.
+  if (knownToken(value) !== undefined || (!Array.isArray(value) && isConstant(value, new Set()))) return true;
   if (Array.isArray(value) || ArrayBuffer.isView(value) || hasClone(value)) return false;
   if (value instanceof Map || value instanceof Set || value instanceof Date || value instanceof ArrayBuffer)
     return false;
+  return (
+    isExotic(value) && (globalThis as Record<string, unknown>)[value.constructor?.name] === value.constructor
+  );
+}
+
+/** Whether an object may have state that its properties do not show. */
+function isExotic(value: object): boolean {
   return Object.prototype.toString.call(value) !== '[object Object]';
+}
+
+/** Whether a literal is frozen, with all that it holds. */
+function isConstant(value: unknown, seen: Set<unknown>): boolean {
+  if (typeof value !== 'object' || value === null || seen.has(value)) return true;
+  if (!Object.isFrozen(value) || !(Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype))
+    return false;
+  seen.add(value);
+  return Object.values(value).every((item) => isConstant(item, seen));
 }
 
 function hasClone(value: object): value is { clone(): unknown } {
@@ -63,7 +82,12 @@ function emptyCopy(source: object): object | undefined {
   ) {
     return undefined;
   }
+  const isCollection = Array.isArray(source) || source instanceof Map || source instanceof Set;
+  if (!isCollection && isExotic(source)) throw uncopyable(source, 'hidden state');
   checkHasNoPrivateFields(source);
+  if (Object.getPrototypeOf(source) !== Object.prototype && Object.values(source).some(isTiedToItsOwner)) {
+    throw uncopyable(source, 'arrow or bound functions');
+  }
   const empty = Array.isArray(source)
     ? []
     : source instanceof Map
@@ -89,14 +113,24 @@ function checkHasNoPrivateFields(source: object): void {
       typeof constructor === 'function' &&
       Function.prototype.toString.call(constructor).includes('this.#')
     ) {
-      throw failure(
-        `a prefab's default holds an instance of ${constructor.name}, whose private fields cannot be copied for each ` +
-          "entity. Give the class a clone() method, or pass its constructor's arguments.",
-        TypeError,
-      );
+      throw uncopyable(source, 'private fields');
     }
     checkedClasses.add(own);
   }
+}
+
+/** A copy of such a function would still work on the original object. */
+function isTiedToItsOwner(value: unknown): boolean {
+  if (typeof value !== 'function' || value.prototype !== undefined) return false;
+  return value.name.startsWith('bound ') || /\bthis\b/.test(Function.prototype.toString.call(value));
+}
+
+function uncopyable(source: object, obstacle: string): Error {
+  return failure(
+    `a prefab's default holds an instance of ${source.constructor?.name}, whose ${obstacle} cannot be copied for ` +
+      "each entity. Give the class a clone() method, or pass its constructor's arguments.",
+    TypeError,
+  );
 }
 
 function wholeCopy(source: object): unknown {

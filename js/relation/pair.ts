@@ -43,6 +43,9 @@ export function notATrait(value: unknown, caller: string): Error {
   const hint = (): string => {
     if (definitionOf(value)?.isRelation)
       return 'a relation without a target. Call it with one: ChildOf(parent).';
+    if (isPair(value) && definitionOf((value.targetQuery as unknown[] | undefined)?.[0])?.isPrefab) {
+      return "a pair with a prefab as its target. Only parvi's ChildOf takes one, in definePrefab; name an entity.";
+    }
     if (isPair(value)) return 'a pair without one target. Name an entity: ChildOf(parent).';
     if (Array.isArray(value) && definitionOf(value[0])) return 'a trait with values. Pass the trait itself.';
     if (typeof value === 'object' && value !== null && $modifier in value) {

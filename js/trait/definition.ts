@@ -135,6 +135,11 @@ export function classDefinitionOf(value: unknown): Definition | undefined {
   return typeof value === 'function' ? (classes.get(value) ?? defineIfClass(value)) : undefined;
 }
 
+/** Whether an object's own class has been used as a component. */
+export function isInstanceOfComponent(value: object): boolean {
+  return classes.has((Object.getPrototypeOf(value) as object | null)?.constructor as object);
+}
+
 function defineIfClass(value: object): Definition | undefined {
   // Of all functions, only a class has a prototype that cannot be replaced.
   const isClass = Object.getOwnPropertyDescriptor(value, 'prototype')?.writable === false;

@@ -141,7 +141,8 @@ function replaceTargets(world: WorldState, entity: Handle, additions: Addition[]
   }
   // The commit has replaced the old pairs, and a later argument may have brought one back.
   for (const removal of removals) {
-    if (committed.some(({ store }) => store === removal.store)) removal.notice.close();
+    const { store, notice } = removal;
+    if (committed.some((it) => it.store === store && it.target !== notice.target)) notice.close();
     else concludeRemoval(world, removal);
   }
   notify(world, attempt, notices);

@@ -88,7 +88,12 @@ function planParts(world: WorldState, entity: Handle): Part[] {
       removal: undefined,
     };
   }
-  return parts;
+  // A prefab's hooks go first, heirs ahead of bases, while its components' hooks have yet to clear their data.
+  return count > 1 && parts.some(prefabRank) ? parts.sort((a, b) => prefabRank(b) - prefabRank(a)) : parts;
+}
+
+function prefabRank({ store }: Part): number {
+  return store.definition.blueprint?.serial ?? 0;
 }
 
 /** Every remove hook runs before anything is removed, so each can read all of the entity. */

@@ -39,7 +39,10 @@ export function expandPrefabs(world: WorldState, additions: readonly Addition[],
   additions.forEach((addition, index) => {
     const { store, target } = addition;
     const first = additions.findIndex(
-      (other) => other.store === store && other.target === target && other.value !== undefined,
+      (other) =>
+        other.store === store &&
+        other.target === target &&
+        (other.value !== undefined || !store.definition.isPrefab),
     );
     const isContested =
       store.definition.isExclusive &&

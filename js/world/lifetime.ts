@@ -100,7 +100,7 @@ export class Lifetime {
       // What listeners spawn meanwhile is seen off too. Those that never stop are not waited for.
       for (let round = 0; round < CLEARING_ROUNDS && world.engine !== undefined; round++) {
         const count = world.engine.listEntities();
-        destroyListed(world, count, Reuse.atOnce);
+        attempt.run(() => destroyListed(world, count, Reuse.atOnce));
         if (count === 1 && world.engine?.listEntities() === 1) return;
       }
     });

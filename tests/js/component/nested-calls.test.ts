@@ -1,5 +1,9 @@
 import {
+  addComponent,
   addEntity,
+  entityExists,
+  onRemove,
+  removeEntity,
   createEventQueue,
   defineComponent,
   definePrefab,
@@ -72,4 +76,46 @@ test('a list of two components is refused, unless withParams says that the secon
 
 test('Hierarchy refuses a depth, which it would not filter by', () => {
   expect(() => (Hierarchy as (...args: unknown[]) => unknown)(ChildOf, 2)).toThrow(/depth/);
+});
+
+test("a prefab's remove hook reads its components, whichever the world used first", () => {
+  const Name = defineName();
+  const Base = definePrefab(withParams(Name, 'rock'));
+  const Heir = definePrefab(Base);
+  const seen: string[] = [];
+  onRemove(Base, (_, eid) => seen.push(`base ${getStore(world, Name)[eid]}`));
+  onRemove(Heir, (_, eid) => seen.push(`heir ${getStore(world, Name)[eid]}`));
+  getStore(world, Name);
+  removeEntity(world, addEntity(world, Heir));
+  expect(seen).toEqual(['heir rock', 'base rock']);
+});
+
+test('id 0 is no entity to entityExists and removeEntity', () => {
+  const Clock = trait();
+  world.add(Clock);
+  removeEntity(world, 0);
+  expect([entityExists(world, 0), world.has(Clock)]).toEqual([false, true]);
+});
+
+test('addComponent refuses a second component, and addEntity an instance in place of its class', () => {
+  class Sprite {}
+  const [A, B] = [defineComponent(() => []), defineComponent(() => [])];
+  const eid = addEntity(world, Sprite);
+  expect(() => addComponent(world, eid, A, B)).toThrow(/addComponents/);
+  expect(() => addEntity(world, new Sprite())).toThrow(/withParams\(Class, instance\)/);
+  expect([world.query().length, world.query(A).length]).toEqual([1, 0]);
+});
+
+test('a default that a copy would break is refused, and a constant is shared', () => {
+  class Emitter extends EventTarget {}
+  class Health {
+    points = 10;
+    hit = () => this.points--;
+  }
+  expect(() => definePrefab([Emitter, new Emitter()])).toThrow(/Emitter.*clone\(\)/);
+  expect(() => definePrefab([Health, new Health()])).toThrow(/Health.*arrow/);
+
+  const red = Object.freeze({ name: 'red' });
+  const Team = trait(() => ({ side: red }));
+  expect(world.spawn(definePrefab(Team({ side: red }))).get(Team)!.side).toBe(red);
 });
