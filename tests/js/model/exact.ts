@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { compareLedgers } from './components.js';
 import { hasData, show, type Kind } from './kinds.js';
 import { byId, labelOf, type Being } from './reference.js';
 import type { Scene, Step } from './scene.js';
@@ -54,12 +55,13 @@ export function compareWorld(scene: Scene): void {
     living.map((being) => being.label),
   );
   for (const being of [...living, scene.deadBeing() ?? living[0]]) compareEntity(scene, being);
+  compareLedgers(scene, true);
 }
 
 function compareEntity(scene: Scene, being: Being): void {
   const entity = scene.handleOf(being);
   assert.equal(scene.world.has(entity), being.isAlive, `world.has(${being.label})`);
-  for (const kind of [...scene.run.kinds, scene.run.excluded]) {
+  for (const kind of scene.run.kindsInUse) {
     const [actual, expected] = [readReal(scene, being, kind), readReference(being, kind)];
     if (actual !== expected) assert.fail(`${being.label} has ${kind.name} [${actual}], not [${expected}]`);
   }
@@ -74,19 +76,30 @@ function readReference(being: Being, kind: Kind): string {
   return parts.map(({ target, record }) => `${target?.label ?? ''}${show(record)}`).join();
 }
 
-function readReal({ api, world }: Scene, { handle, id }: Being, kind: Kind): string {
-  const entity = handle!;
+function readReal({ api, world, run }: Scene, being: Being, kind: Kind): string {
+  const [entity, id] = [being.handle!, being.id];
+  if (run.values.includes(kind)) return api.hasComponent(world, entity, kind.real) ? show({}) : '';
+  const read = (term: any) => {
+    const record = entity.get(term);
+    run.claim(being, record);
+    return record;
+  };
   if (kind.isRelation) {
     const targets = entity.targetsFor(kind.real);
     assert.ok(entity.targetFor(kind.real) === targets[0], 'targetFor gives the first of targetsFor');
-    return targets.map((target) => labelOf(target) + show(entity.get(kind.real(target)))).join();
+    return targets.map((target) => labelOf(target) + show(read(kind.real(target)))).join();
   }
-  const record = entity.get(kind.real);
+  const record = read(kind.real);
   if (!entity.has(kind.real)) return record === undefined ? '' : 'a record without the trait';
   if (!hasData(kind)) return show({});
   const store: any = api.getStore(world, kind.real);
   const row = kind.isWhole
     ? store[id]
-    : Object.fromEntries(Object.keys(kind.fields).map((name) => [name, store[name][id]]));
+    : Object.fromEntries(
+        Object.entries(kind.fields).map(([name, field]) => [
+          name,
+          field.read ? field.read(store[name], id) : store[name][id],
+        ]),
+      );
   return show(row) === show(record) ? show(record) : `${show(record)} but ${show(row)} in its store`;
 }

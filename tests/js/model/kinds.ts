@@ -1,4 +1,5 @@
 import type * as Parvi from 'parvi';
+import type { Recipe } from './prefabs.js';
 import type { Random } from './random.js';
 
 export type Api = typeof Parvi;
@@ -9,15 +10,25 @@ interface Field {
   samples: readonly unknown[];
   /** What the store makes of a value. */
   stored?: (value: any) => unknown;
+  /** Reads a column that does not simply hold the value at the id. */
+  read?: (column: any, id: number) => unknown;
 }
 
-/** A trait or a relation, beside what the reference needs to know of it. */
+/** A component of any style or a relation, beside what the reference needs to know of it. */
 export interface Kind {
   name: string;
   real: any;
   fields: Record<string, Field>;
   /** Whether its value is one object from a factory. */
   isWhole?: boolean;
+  isClass?: boolean;
+  /** Whether what it is given goes to its hooks alone. */
+  takesParams?: boolean;
+  /** Whether its store, or that of each target, is a `Ledger`. */
+  hasLedger?: boolean;
+  /** Also true of `IsA(Wildcard)`, which has no recipe. */
+  isPrefab?: boolean;
+  recipe?: Recipe;
   isRelation?: boolean;
   isExclusive?: boolean;
   autoDestroy?: 'orphan' | 'target';
@@ -29,14 +40,30 @@ export interface Kind {
 export const hasData = (kind: Kind) => Object.keys(kind.fields).length > 0;
 
 const NUMBERS = [0, 1, -2, 0.1, 300, 70_000, NaN];
-const plain = (initial: unknown): Field => ({ initial, samples: [1, 2, 'text', null, undefined, NaN] });
+export const plain = (initial: unknown): Field => ({
+  initial,
+  samples: [1, 2, 'text', null, undefined, NaN],
+});
 const typed = (Column: any, initial: unknown, samples: readonly unknown[] = NUMBERS): Field => ({
   initial,
   samples,
   stored: (value) => Column.of(value)[0],
 });
 
-/** Some 50 new components, of every kind. Each of their factories calls `onFactory`. */
+const vector = (initial: number[]): Field => ({
+  initial,
+  samples: [[0, 0, 0], [1.5, 2, 3], [0.1, NaN, -2], Float64Array.of(4, 5, 0.1)],
+  stored: (value) => [...Float32Array.from(value)],
+  read: (column, id) => [...column.subarray(3 * id, 3 * id + 3)],
+});
+const flag = (initial: boolean): Field => ({
+  initial,
+  samples: [false, true],
+  stored: Boolean,
+  read: (column, id) => [false, true][column[id]],
+});
+
+/** Some 50 new traits and relations, of every kind. Each of their factories calls `onFactory`. */
 export function makeKinds({ trait, relation, types }: Api, onFactory: () => void): Kind[] {
   const made = (value: () => unknown) => () => (onFactory(), value());
   const shapes = {
@@ -54,6 +81,11 @@ export function makeKinds({ trait, relation, types }: Api, onFactory: () => void
       name: `Buffer${copy}`,
       real: trait({ x: types.f32(1.5), y: types.i16(-4) }, { capacity: copy + 1 }),
       fields: { x: typed(Float32Array, 1.5), y: typed(Int16Array, -4) },
+    });
+    kinds.push({
+      name: `Vector${copy}`,
+      real: trait({ at: types.vec3([1.5, 2, 3]), isOn: types.bool(true) }, { capacity: copy + 1 }),
+      fields: { at: vector([1.5, 2, 3]), isOn: flag(true) },
     });
   }
   kinds.push({
@@ -90,6 +122,7 @@ export function makeKinds({ trait, relation, types }: Api, onFactory: () => void
 
 /** Values for some of a kind's fields, or for all where they replace a whole value. */
 export function randomFields(random: Random, kind: Kind): Fields {
+  if (kind.takesParams) return { [random.pick(['p', 'q'])]: random.below(100) };
   const given = Object.entries(kind.fields).filter(() => kind.isWhole || random.oneIn(2));
   return Object.fromEntries(given.map(([name, field]) => [name, random.pick(field.samples)]));
 }

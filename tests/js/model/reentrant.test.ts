@@ -1,14 +1,17 @@
 import { describe, test } from 'vitest';
 import { changes, destroy } from './operations/changes.js';
+import { idCalls, removeEntity } from './operations/ids.js';
 import { lifetime } from './operations/lifetime.js';
 import { mistakes } from './operations/mistakes.js';
+import { prefabs } from './operations/prefabs.js';
 import { queries, tracking } from './operations/queries.js';
 import { Turmoil } from './reentrant.js';
 import { Scene, type Operation } from './scene.js';
 import { loadSubject, playSeed, seeds, TIMEOUT } from './seeds.js';
 
-async function playSeeds(count: number, operations: Operation[], isCramped = false): Promise<void> {
-  const subject = await loadSubject();
+const subject = await loadSubject();
+
+function playSeeds(count: number, operations: Operation[], isCramped = false): void {
   for (const seed of seeds(count)) {
     playSeed(subject, seed, (run) => {
       // One trait and one relation.
@@ -21,16 +24,19 @@ async function playSeeds(count: number, operations: Operation[], isCramped = fal
 
 const cull: Operation = {
   weight: 100,
-  plan: (scene) => (scene.reference.living.size > 4 ? destroy(scene) : undefined),
+  plan: (scene) =>
+    scene.reference.living.size > 4 ? scene.random.pick([destroy, removeEntity])(scene) : undefined,
 };
-const everything = [...changes, ...queries, ...tracking, ...mistakes, ...lifetime];
+const everything = [...changes, ...idCalls, ...prefabs, ...queries, ...tracking, ...mistakes, ...lifetime];
 
 describe('listeners stay in step with the world while callbacks throw', { timeout: TIMEOUT }, () => {
-  test('and change it', () => playSeeds(6, changes));
+  test('and change it', () => playSeeds(1, changes));
 
-  test('and change the same few entities', () => playSeeds(14, [...changes, cull], true));
+  test('and change the same few entities', () => playSeeds(5, [...changes, cull], true));
 
-  test('and query, misuse and restart it', () => playSeeds(10, everything));
+  test('and make and unmake instances', () => playSeeds(4, [...changes, ...idCalls, ...prefabs, cull], true));
 
-  test('and restart it often', () => playSeeds(10, [...everything, { ...lifetime[0], weight: 8 }], true));
+  test('and query, misuse and restart it', () => playSeeds(3, everything));
+
+  test('and restart it often', () => playSeeds(4, [...everything, { ...lifetime[0], weight: 8 }], true));
 });

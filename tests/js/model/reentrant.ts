@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import type { Entity } from 'parvi';
+import { compareLedgers, mendLedgers } from './components.js';
 import { hasData, randomFields, show } from './kinds.js';
+import { unsubscribe } from './operations/listeners.js';
 import { someQuery } from './operations/queries.js';
 import { Being, labelOf, Reference } from './reference.js';
 import type { Operation, Scene, Step } from './scene.js';
+import { subscribeById } from './tallies.js';
 import { peek, showTerms, trackingIn } from './terms.js';
 
 const INJECTED = new Error('thrown on purpose');
@@ -36,6 +39,7 @@ export class Turmoil {
   private depth = 0;
   private callsLeft = 0;
   private hasInjected = false;
+  private hasNestedRestart = false;
 
   constructor(scene: Scene, operations: Operation[]) {
     this.scene = scene;
@@ -43,15 +47,19 @@ export class Turmoil {
       ...operations,
       { weight: 16, plan: () => this.loop() },
       { weight: 14, plan: () => (this.depth === 0 ? this.subscribe() : undefined) },
+      { weight: 7, plan: () => (this.depth === 0 ? subscribeById(scene, () => this.meddle()) : undefined) },
+      { weight: 3, plan: unsubscribe },
       { weight: 5, plan: () => (this.depth === 0 || scene.random.oneIn(4) ? this.unsubscribe() : undefined) },
     ];
     scene.run.onFactory = () => this.meddle();
+    this.copyWorld();
   }
 
   step(): void {
     const { scene } = this;
     this.callsLeft = NESTED_CALLS;
     this.hasInjected = false;
+    this.hasNestedRestart = false;
     const error = this.call();
     this.callsLeft = 0;
     if (this.faults.length > 0) throw this.faults[0];
@@ -59,9 +67,16 @@ export class Turmoil {
     assert.equal(scene.run.subject.validate(scene.world), '');
 
     this.copyWorld();
+    // Remove hooks are not promised where a restart interrupts another call.
+    if (this.hasNestedRestart) {
+      for (const { unsubscribe } of scene.subscriptions.splice(0)) unsubscribe();
+      mendLedgers(scene);
+    }
     for (const { text, inside, truth } of this.audits) {
       assert.deepEqual({ [text]: [...inside].sort() }, { [text]: truth().sort() });
     }
+    for (const { afterStep } of scene.subscriptions) afterStep({ text: '', act() {} });
+    compareLedgers(scene, false);
     const terms = someQuery(scene);
     if (trackingIn(terms).length > 0) return;
     assert.deepEqual(
@@ -78,6 +93,7 @@ export class Turmoil {
     let step: Step | undefined;
     while (!step) step = scene.random.weighted(this.operations).plan(scene);
     scene.run.trace.push('  '.repeat(this.depth) + step.text);
+    if (step.isRestart && this.depth > 0) this.hasNestedRestart = true;
     this.depth++;
     try {
       step.act();
@@ -139,11 +155,11 @@ export class Turmoil {
   }
 
   private copyParts(being: Being): void {
-    const { kinds, excluded } = this.scene.run;
+    const { api, world, run } = this.scene;
     const entity = being.handle!;
     being.parts.clear();
-    for (const kind of [...kinds, excluded]) {
-      if (!entity.has(kind.isRelation ? kind.real('*') : kind.real)) continue;
+    for (const kind of run.kindsInUse) {
+      if (!api.hasComponent(world, entity, kind.isRelation ? kind.real('*') : kind.real)) continue;
       const targets = kind.isRelation ? entity.targetsFor(kind.real) : [undefined];
       const parts = targets.map((target) => {
         const record = hasData(kind) ? entity.get(target ? kind.real(target) : kind.real) : {};

@@ -9,6 +9,8 @@ export interface Part {
   kind: Kind;
   target?: Being;
   record: Fields;
+  /** What it was added with. */
+  given?: Fields;
 }
 
 export interface Addition {
@@ -21,6 +23,9 @@ export interface Addition {
 export interface Happening extends Partial<Part> {
   event: TrackedEvent | 'spawn' | 'destroy';
   being: Being;
+  reset?: boolean;
+  /** For a pair whose target dies. Of two entities that die in one call, either may be the first. */
+  targetGoes?: 'first' | 'perhaps';
 }
 
 /** The reference's entity. */
@@ -74,11 +79,17 @@ export class Reference {
   private readonly lastHolders: Being[] = [];
   /** The ids that each call has freed. The order within one call is not promised. */
   private readonly freed: Set<number>[] = [];
+  private readonly heldBack: number[] = [];
 
   constructor(excluded: Kind) {
     this.excluded = excluded;
     this.add(this.spawn([0])[0], [{ kind: excluded }]);
     this.happenings = [];
+  }
+
+  /** One more than the highest id so far. */
+  get extent(): number {
+    return this.lastHolders.length;
   }
 
   /** Takes the ids that the real world chose, and checks that it was free to. */
@@ -91,7 +102,7 @@ export class Reference {
       if (latest.size === 0) this.freed.pop();
       else assert.equal(left.size, 0, 'ids are not reused last in, first out');
     }
-    const extent = this.lastHolders.length;
+    const { extent } = this;
     for (const id of left) assert.ok(id >= extent && id < extent + left.size, `id ${id} is not the next`);
 
     return ids.map((id) => {
@@ -112,8 +123,10 @@ export class Reference {
       if (parts.length === 0) being.times.set(kind, { add: ++this.clock });
       const replaced = kind.isExclusive ? parts.pop() : undefined;
       // A target that was replaced within the call was never visible.
-      if (replaced && !added.delete(replaced)) this.happenings.push({ event: 'remove', being, ...replaced });
-      const part = { kind, target, record: written(kind, given) };
+      if (replaced && !added.delete(replaced)) {
+        this.happenings.push({ event: 'remove', being, ...replaced, reset: true });
+      }
+      const part = { kind, target, given, record: written(kind, given) };
       being.parts.set(kind, [...parts, part]);
       added.add(part);
       this.growFixed(kind, being.id);
@@ -128,7 +141,7 @@ export class Reference {
     }
   }
 
-  remove(being: Being, part: Part): void {
+  remove(being: Being, part: Part, how?: Pick<Happening, 'reset' | 'targetGoes'>): void {
     // The world's own entity stays hidden.
     if (being.id === 0 && part.kind === this.excluded) return;
     const parts = [...being.partsOf(part.kind)];
@@ -136,7 +149,7 @@ export class Reference {
     parts.pop();
     being.parts.set(part.kind, parts);
     being.lastRecords.set(part.kind, part.record);
-    this.happenings.push({ event: 'remove', being, ...part });
+    this.happenings.push({ event: 'remove', being, ...part, reset: true, ...how });
     if (parts.length > 0) return;
     being.parts.delete(part.kind);
     being.times.set(part.kind, { remove: ++this.clock });
@@ -147,7 +160,7 @@ export class Reference {
     this.happenings.push({ event: 'change', being, ...part });
   }
 
-  destroy(beings: Iterable<Being>): void {
+  destroy(beings: Being[], holdsIds = false): void {
     const held = [...this.living.values()].flatMap((being) =>
       [...being.parts.values()].flat().map((part) => ({ being, part })),
     );
@@ -165,16 +178,25 @@ export class Reference {
     for (const { being, part } of held) {
       if (!doomed.has(being) && !doomed.has(part.target!)) continue;
       if (doomed.size > 1 && being.partsOf(part.kind).length > 2) this.unordered.add(being);
-      this.remove(being, part);
+      const isFirst =
+        part.target?.id !== 0 && (!doomed.has(being) || beings.every((it) => it === part.target));
+      const targetGoes = isFirst ? 'first' : 'perhaps';
+      this.remove(being, part, doomed.has(part.target!) ? { targetGoes } : undefined);
     }
 
     doomed.delete(this.living.get(0)!);
-    if (doomed.size > 0) this.freed.push(new Set([...doomed].map((being) => being.id)));
+    const ids = [...doomed].map((being) => being.id);
+    if (holdsIds) this.heldBack.push(...ids);
+    else if (ids.length > 0) this.freed.push(new Set(ids));
     for (const being of doomed) {
       being.isAlive = false;
       this.living.delete(being.id);
       if (being.times.size > 0 || being.handle) this.dead.push(being);
       this.happenings.push({ event: 'destroy', being });
     }
+  }
+
+  flush(): void {
+    if (this.heldBack.length > 0) this.freed.push(new Set(this.heldBack.splice(0)));
   }
 }

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import type { Entity, World } from 'parvi';
+import { makeComponents, makePlainValues } from './components.js';
 import { hasData, makeKinds, randomFields, show, type Api, type Kind } from './kinds.js';
+import { isUsable } from './prefabs.js';
 import { Random } from './random.js';
 import { labelOf, Reference, type Addition, type Being } from './reference.js';
 import type { Selector, Term, Tracker } from './terms.js';
@@ -24,6 +26,7 @@ export interface Step {
   isGradual?: boolean;
   /** An entity that must enter no query on its way out. */
   dying?: Being;
+  isRestart?: boolean;
 }
 
 /** A kind of call. `plan` gives nothing when the scene has no place for one. */
@@ -37,6 +40,8 @@ export interface Subscription {
   unsubscribe: () => void;
   /** The kind that it is an `onChange` of. */
   follows?: Kind;
+  /** Whether it outlasts a restart of the world. */
+  isLasting?: boolean;
   afterStep: (step: Step) => void;
 }
 
@@ -47,21 +52,57 @@ export class Run {
   readonly allKinds: Kind[];
   /** A run keeps to a few kinds, so that its operations meet. */
   readonly kinds: Kind[];
+  /** Plain values, which koota's calls refuse. */
+  readonly values: Kind[];
+  readonly prefabs: Kind[] = [];
   readonly excluded: Kind;
+  readonly childOf: Kind;
+  readonly anyPrefab: Kind;
   readonly trackers: Tracker[] = [];
   readonly scenes: Scene[] = [];
   readonly trace: string[] = [];
   onFactory = () => {};
+  private readonly owners = new WeakMap<object, Being>();
 
   constructor(subject: Subject, seed: number) {
     this.subject = subject;
     const random = (this.random = new Random(seed));
-    this.excluded = { name: 'IsExcluded', real: subject.api.IsExcluded, fields: {} };
-    this.allKinds = random.shuffled(makeKinds(subject.api, () => this.onFactory()));
+    const { api } = subject;
+    this.excluded = { name: 'IsExcluded', real: api.IsExcluded, fields: {} };
+    this.anyPrefab = { name: 'IsA(Wildcard)', real: api.IsA(api.Wildcard), fields: {}, isPrefab: true };
+    this.childOf = {
+      name: 'ChildOf',
+      real: api.ChildOf,
+      fields: {},
+      isRelation: true,
+      isExclusive: true,
+      autoDestroy: 'orphan',
+    };
+    const onFactory = () => this.onFactory();
+    this.allKinds = random.shuffled([
+      ...makeKinds(api, onFactory),
+      ...makeComponents(api, onFactory),
+      this.childOf,
+    ]);
+    this.values = random.shuffled(makePlainValues()).slice(0, 2);
     this.kinds = [
       ...this.allKinds.filter((kind) => !kind.isRelation).slice(0, 2 + random.below(4)),
       ...this.allKinds.filter((kind) => kind.isRelation).slice(0, 1 + random.below(3)),
     ];
+  }
+
+  /** All that an entity may have. */
+  get kindsInUse(): Kind[] {
+    return [...this.kinds, ...this.values, ...this.prefabs, this.anyPrefab, this.excluded];
+  }
+
+  /** Checks that no other entity has been seen with one of the arrays in a record. */
+  claim(being: Being, record: object = {}): void {
+    for (const value of Object.values(record).filter(Array.isArray)) {
+      const owner = this.owners.get(value) ?? being;
+      assert.ok(owner === being, `${being.label} shares a default with ${owner.label}`);
+      this.owners.set(value, being);
+    }
   }
 }
 
@@ -84,7 +125,7 @@ export class Scene {
     this.random = run.random;
     this.world = this.api.createWorld();
     this.reference = new Reference(run.excluded);
-    // The engine sorts components into 32 classes, which then hold two each.
+    // The engine sorts components into 32 classes, which then hold several each.
     if (this.random.oneIn(2)) {
       for (const kind of this.random.shuffled(run.allKinds)) this.world.query(this.real({ op: 'has', kind }));
     }
@@ -140,22 +181,43 @@ export class Scene {
   }
 
   kind(): Kind {
-    return this.random.oneIn(25) ? this.run.excluded : this.random.pick(this.run.kinds);
+    const { random, run } = this;
+    if (run.prefabs.length > 0 && random.oneIn(4)) return random.pick([run.anyPrefab, ...run.prefabs]);
+    return random.oneIn(25) ? run.excluded : random.pick(run.kinds);
   }
 
-  additions(least: number, most: number): Addition[] {
-    return this.random.several(least, most, () => {
-      const kind = this.kind();
-      const given = hasData(kind) && this.random.oneIn(2) ? randomFields(this.random, kind) : undefined;
+  /** For the calls that take plain values too. */
+  anyKind(): Kind {
+    return this.random.oneIn(6) ? this.random.pick(this.run.values) : this.kind();
+  }
+
+  relation(): Kind {
+    return this.random.pick(this.run.kinds.filter((kind) => kind.isRelation));
+  }
+
+  additions(least: number, most: number, pick = () => this.kind()): Addition[] {
+    const additions = this.random.several(least, most, () => {
+      let kind = pick();
+      while (kind.isPrefab && !(kind.recipe && isUsable(this, kind))) kind = pick();
+      const isGiven = (hasData(kind) || kind.takesParams) && this.random.oneIn(2);
+      const given = isGiven ? randomFields(this.random, kind) : undefined;
       return { kind, given, target: kind.isRelation ? this.being() : undefined };
     });
+    if (!additions.some(({ kind }) => kind.isPrefab)) return additions;
+    // Nothing is promised for a default whose target is replaced and then named again.
+    return additions.filter(
+      ({ kind, target }) => !kind.isExclusive || additions.find((it) => it.kind === kind)!.target === target,
+    );
   }
 
-  argumentsFor(additions: Addition[]): any[] {
+  argumentsFor(additions: Addition[], nameOf = (target: Being) => this.nameOf(target)): any[] {
     return additions.map(({ kind, target, given }) => {
-      const copy = given && { ...given };
-      if (target) return kind.real(this.nameOf(target), copy);
-      return copy ? kind.real(copy) : kind.real;
+      const real = kind.recipe && this.random.oneIn(2) ? this.api.IsA(kind.real) : kind.real;
+      if (!given) return target ? real(nameOf(target)) : real;
+      const copy = { ...given };
+      if (target) return this.random.oneIn(4) ? [real(nameOf(target)), copy] : real(nameOf(target), copy);
+      if (!kind.isClass) return kind.takesParams ? this.api.withParams(real, copy) : real(copy);
+      return [real, this.random.oneIn(2) ? [copy.n] : Object.setPrototypeOf(copy, real.prototype)];
     });
   }
 
@@ -177,6 +239,12 @@ export class Scene {
     return { op: 'where', kind, terms: this.random.several(1, 2, () => this.term(false, depth + 1)) };
   }
 
+  wildcard(): Term {
+    const relation = this.relation();
+    if (this.random.oneIn(2)) return { op: 'targetOf', relation };
+    return { op: 'towards', target: (this.concrete(this.being(), relation) as { target: Being }).target };
+  }
+
   term(mayTrack: boolean, depth = 0): Term {
     const { random, run } = this;
     if (mayTrack && run.trackers.length > 0 && random.oneIn(2)) {
@@ -189,7 +257,10 @@ export class Scene {
   }
 
   real(term: Term): any {
-    if (term.op === 'has') return term.kind.isRelation ? term.kind.real('*') : term.kind.real;
+    if (term.op === 'has' && !term.kind.isRelation) return term.kind.real;
+    if (term.op === 'has') return term.kind.real(this.random.oneIn(4) ? this.api.Wildcard : '*');
+    if (term.op === 'towards') return this.api.Wildcard(this.nameOf(term.target));
+    if (term.op === 'targetOf') return this.api.Wildcard(term.relation.real);
     if (term.op === 'pair') return term.kind.real(this.nameOf(term.target));
     if (term.op === 'track') {
       for (const kind of term.kinds) kind.isFollowed ||= term.tracker.event === 'change';

@@ -30,5 +30,7 @@ export function playSeed(subject: Subject, seed: number, play: (run: Run) => voi
     const trace = run.trace.slice(ONLY_SEED ? 0 : -TRACE_LINES).join('\n');
     throw new Error(`MODEL_SEED=${seed} failed at call ${run.trace.length}:\n${trace}`, { cause });
   }
+  // Hooks on ChildOf and on plain values would outlive the seed.
+  for (const { unsubscribe } of run.scenes.flatMap((scene) => scene.subscriptions)) unsubscribe();
   subject.api.universe.reset();
 }

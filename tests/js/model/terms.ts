@@ -15,7 +15,9 @@ export type Selector =
   | { op: 'pair'; kind: Kind; target: Being }
   | { op: 'where'; kind: Kind; terms: Term[] };
 export type Tracking = { op: 'track'; tracker: Tracker; kinds: Kind[] };
-export type Term = Selector | Tracking | { op: 'Not' | 'Or'; terms: Term[] };
+/** `Wildcard(entity)` and `Wildcard(relation)`. */
+type Wildcard = { op: 'towards'; target: Being } | { op: 'targetOf'; relation: Kind };
+export type Term = Selector | Tracking | Wildcard | { op: 'Not' | 'Or'; terms: Term[] };
 
 export function showTerms(terms: readonly Term[]): string {
   return terms.map(showTerm).join(', ');
@@ -24,6 +26,8 @@ export function showTerms(terms: readonly Term[]): string {
 function showTerm(term: Term): string {
   if (term.op === 'has') return term.kind.isRelation ? `${term.kind.name}('*')` : term.kind.name;
   if (term.op === 'pair') return `${term.kind.name}(${term.target.label})`;
+  if (term.op === 'towards') return `Wildcard(${term.target.label})`;
+  if (term.op === 'targetOf') return `Wildcard(${term.relation.name})`;
   if (term.op === 'track') return `${term.tracker.name}(${term.kinds.map((kind) => kind.name).join(', ')})`;
   return `${term.op === 'where' ? term.kind.name : term.op}(${showTerms(term.terms)})`;
 }
@@ -45,13 +49,21 @@ export function selected(reference: Reference, being: Being, selector: Selector)
 
 type HasHappened = (tracker: Tracker, kind: Kind) => boolean;
 
+export function holds(reference: Reference, being: Being, term: Term, happened?: HasHappened): boolean {
+  if (term.op === 'track') return term.kinds.every((kind) => happened!(term.tracker, kind));
+  if (term.op === 'towards') return [...being.parts.keys()].some((kind) => being.part(kind, term.target));
+  if (term.op === 'targetOf') {
+    for (const source of reference.living.values()) if (source.part(term.relation, being)) return true;
+    return false;
+  }
+  if ('kind' in term) return selected(reference, being, term).length > 0;
+  return term.terms.some((inner) => holds(reference, being, inner, happened)) === (term.op === 'Or');
+}
+
 function matches(reference: Reference, being: Being, terms: Term[], happened?: HasHappened): boolean {
-  const holds = (term: Term): boolean => {
-    if (term.op === 'track') return term.kinds.every((kind) => happened!(term.tracker, kind));
-    if ('kind' in term) return selected(reference, being, term).length > 0;
-    return term.terms.some(holds) === (term.op === 'Or');
-  };
-  return !being.parts.has(reference.excluded) && terms.every(holds);
+  return (
+    !being.parts.has(reference.excluded) && terms.every((term) => holds(reference, being, term, happened))
+  );
 }
 
 /** The same for terms that say the same in another order or grouping. */

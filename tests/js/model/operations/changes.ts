@@ -1,12 +1,8 @@
 import { hasData, randomFields, show, written } from '../kinds.js';
+import { expectAdd, expectSpawn, goingWith } from '../prefabs.js';
 import type { Addition, Being } from '../reference.js';
 import { showAdditions, showBeings, type Operation, type Scene, type Step } from '../scene.js';
 import { selected, showTerms, type Selector } from '../terms.js';
-
-/** The ids of a spawn that overran a fixed capacity, and so returned nothing. */
-function unknownIds({ world, reference }: Scene): number[] {
-  return world.entities.map((entity) => entity.id()).filter((id) => !reference.living.has(id));
-}
 
 /** A bulk call gives every entity the same object, and has no order among targets that replace each other. */
 function bulkAdditions(scene: Scene, least: number): Addition[] {
@@ -16,9 +12,11 @@ function bulkAdditions(scene: Scene, least: number): Addition[] {
     .map((addition) => (addition.kind.isWhole ? { ...addition, given: undefined } : addition));
 }
 
-function removeFrom({ reference }: Scene, being: Being, selectors: Selector[]): void {
+export function removeFrom(scene: Scene, being: Being, selectors: Selector[], reset = true): void {
+  const { reference } = scene;
   for (const selector of selectors) {
-    for (const part of selected(reference, being, selector)) reference.remove(being, part);
+    const parts = selected(reference, being, selector).flatMap((part) => goingWith(scene, being, part));
+    for (const part of parts) reference.remove(being, part, { reset });
   }
 }
 
@@ -29,9 +27,8 @@ export function spawn(scene: Scene): Step {
     text: `spawn(${showAdditions(additions)})`,
     act: () => scene.world.spawn(...args),
     expect(entity) {
-      const [being] = scene.reference.spawn(entity ? [entity.id()] : unknownIds(scene));
+      expectSpawn(scene, 1, entity && [entity.id()], additions);
       if (entity) scene.recognise([entity]);
-      scene.reference.add(being, additions);
     },
   };
 }
@@ -41,11 +38,7 @@ export function spawnMany(scene: Scene, count: number, additions = bulkAdditions
   return {
     text: `spawnMany(${count}, ${showAdditions(additions)})`,
     act: () => scene.world.spawnMany(count, ...args),
-    expect(ids) {
-      const beings = scene.reference.spawn(ids ? [...ids] : unknownIds(scene));
-      if (beings.length !== count) throw new Error(`spawnMany made ${beings.length} entities`);
-      for (const being of beings) scene.reference.add(being, additions);
-    },
+    expect: (ids) => expectSpawn(scene, count, ids && [...ids], additions),
   };
 }
 
@@ -57,7 +50,7 @@ export function add(scene: Scene): Step {
   return {
     text: `${being.label}.add(${showAdditions(additions)})`,
     act: () => subject.add(...args),
-    expect: () => scene.reference.add(being, additions),
+    expect: () => expectAdd(scene, [being], additions),
   };
 }
 
@@ -68,8 +61,8 @@ function addMany(scene: Scene): Step {
   return {
     text: `addMany(${showBeings(beings)}, ${showAdditions(additions)})`,
     act: () => scene.world.addMany(list, ...args),
-    expect: () => beings.forEach((being) => scene.reference.add(being, additions)),
-    isGradual: additions.some(({ kind }) => kind.isExclusive),
+    expect: () => expectAdd(scene, beings, additions),
+    isGradual: additions.some(({ kind }) => kind.isExclusive || kind.isPrefab),
   };
 }
 
@@ -82,7 +75,9 @@ export function remove(scene: Scene): Step {
     text: `${being.label}.remove(${showTerms(selectors)})`,
     act: () => subject.remove(...args),
     expect: () => removeFrom(scene, being, selectors),
-    isGradual: selectors.flatMap((selector) => being.partsOf(selector.kind)).length > 1,
+    isGradual:
+      selectors.some(({ kind }) => kind.isPrefab) ||
+      selectors.flatMap(({ kind }) => being.partsOf(kind)).length > 1,
   };
 }
 

@@ -9,6 +9,7 @@ function restart(scene: Scene): Step {
   const term = scene.real({ op: 'has', kind: scene.kind() });
   return {
     text: isReset ? 'reset()' : 'destroy(), init()',
+    isRestart: true,
     act() {
       if (isReset) return world.reset();
       world.destroy();
@@ -23,10 +24,11 @@ function restart(scene: Scene): Step {
       const old = scene.reference;
       const own = old.living.get(0)!;
       old.destroy([...old.living.values()]);
-      scene.subscriptions = scene.subscriptions.map(({ afterStep, unsubscribe }) => {
+      scene.subscriptions = scene.subscriptions.map((subscription) => {
+        const { afterStep, unsubscribe, isLasting } = subscription;
         afterStep({ text: '', act() {}, isGradual: true });
         // Unsubscribing later must not touch the subscriptions that are made from now on.
-        return { unsubscribe, afterStep() {} };
+        return isLasting ? subscription : { unsubscribe, afterStep() {} };
       });
       own.isAlive = false;
       scene.relics = [own, ...old.dead];

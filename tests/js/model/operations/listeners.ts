@@ -119,7 +119,7 @@ function observe(scene: Scene): Step {
   };
 }
 
-function unsubscribe({ subscriptions, random }: Scene): Step | undefined {
+export function unsubscribe({ subscriptions, random }: Scene): Step | undefined {
   if (subscriptions.length === 0) return undefined;
   const index = random.below(subscriptions.length);
   return { text: `unsubscribe(${index})`, act: () => subscriptions.splice(index, 1)[0].unsubscribe() };

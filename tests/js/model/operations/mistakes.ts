@@ -28,7 +28,7 @@ function listingCalls(scene: Scene, bad: any): Record<string, () => unknown> {
   const { world } = scene;
   const list = [...scene.listOf(scene.beings()), bad];
   const [args, term] = [scene.argumentsFor(scene.additions(1, 2)), scene.real(scene.selector())];
-  const relation = scene.run.kinds.find((kind) => kind.isRelation)!;
+  const relation = scene.relation();
   return {
     addMany: () => world.addMany(list, ...args),
     removeMany: () => world.removeMany(list, term),

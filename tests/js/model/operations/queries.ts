@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { isDeepStrictEqual } from 'node:util';
 import type { Entity } from 'parvi';
 import { perform } from '../exact.js';
 import { hasData, randomFields, show, written, type Fields } from '../kinds.js';
@@ -69,7 +70,17 @@ function recordFor(being: Being, { selector: { kind }, presence }: Slot, part?: 
     : Object.fromEntries(Object.keys(kind.fields).map((name) => [name, undefined]));
 }
 
-const sameValues = (a: Fields, b: Fields) => Object.keys(a).every((name) => Object.is(a[name], b[name]));
+const sameValues = (a: Fields, b: Fields) =>
+  Object.keys(a).every((name) => isDeepStrictEqual(a[name], b[name]));
+
+/** Writes to a record as a callback would: a vector is either replaced or changed in place. */
+function assign({ random }: Scene, record: any, given: Fields): void {
+  for (const [name, value] of Object.entries(given)) {
+    const isVector = typeof value === 'object' && value !== null;
+    if (isVector && record[name] && random.oneIn(2)) Object.assign(record[name], value);
+    else record[name] = isVector ? structuredClone(value) : value;
+  }
+}
 
 /** `updateEach` or `readEach`, with a callback that checks its records, writes to them and changes the world. */
 function loop(scene: Scene): Step | undefined {
@@ -118,7 +129,7 @@ function loop(scene: Scene): Step | undefined {
         const isWritten = isHeld && mode !== 'read';
         // A whole value is the stored object itself, so a write to it is never dropped.
         if (kind.isWhole && (!isWritten || random.oneIn(2))) state[n] = given;
-        else Object.assign(state[n], given);
+        else assign(scene, state[n], given);
         if (!isWritten) return;
         const record = written(kind, given, part.record);
         const isReplaced = state[n] === given;
