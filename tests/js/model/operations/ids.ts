@@ -55,12 +55,14 @@ export function removeEntity(scene: Scene): Step {
   const { api, world, random, reference } = scene;
   const gone = random.oneIn(6) ? scene.deadBeing() : undefined;
   const being = gone ?? scene.being();
+  // To these functions, id 0 is no entity.
+  const isIgnored = gone !== undefined || being.id === 0;
   const eid = gone && !reference.living.has(gone.id) ? gone.id : scene.nameOf(being);
   return {
     text: `removeEntity(${being.label})`,
     act: () => api.removeEntity(world, eid),
-    expect: () => reference.destroy(gone ? [] : [being], true),
-    dying: gone ? undefined : being,
+    expect: () => reference.destroy(isIgnored ? [] : [being], true),
+    dying: isIgnored ? undefined : being,
     isGradual: true,
   };
 }
@@ -96,7 +98,7 @@ function inspect(scene: Scene): Step {
     }),
     expect: (result) =>
       assert.deepEqual(result, {
-        exists: being !== undefined,
+        exists: being !== undefined && id !== 0,
         has: being !== undefined && !isHidden && holds(reference, being, term),
         targets: being?.partsOf(relation).map(({ target }) => target!.id) ?? [],
         prefabs: run.prefabs.filter((it) => being?.parts.has(it)).map(({ name }) => name),
