@@ -2,6 +2,7 @@
 export const pages = [
   { folder: '', title: 'Fountain' },
   { folder: 'swarm/', title: 'Swarm' },
+  { folder: 'instances/', title: 'Instances' },
   { folder: 'forest/', title: 'Forest' },
   { folder: 'react/', title: 'React' },
 ];

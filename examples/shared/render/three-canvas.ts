@@ -1,0 +1,43 @@
+import { Camera, WebGLRenderer, type Scene } from 'three';
+
+/** Asks a context of its own, since antialiasing must be chosen before the real one is made. */
+function hasNoGpu(): boolean {
+  const gl = new OffscreenCanvas(1, 1).getContext('webgl2');
+  const driver = gl?.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL;
+  return /swiftshader|llvmpipe|software|basic render/i.test(String(gl?.getParameter(driver ?? gl.RENDERER)));
+}
+
+/** A transparent canvas that three.js draws on, at a pace that a software renderer can keep. */
+export class ThreeCanvas {
+  /** Whether the CPU stands in for a GPU. */
+  readonly isSoftware = hasNoGpu();
+  readonly renderer: WebGLRenderer;
+  /** It stays at the origin, and its projection is the whole view-projection matrix. */
+  readonly camera = new Camera();
+  readonly #gl: WebGL2RenderingContext;
+  #lastFrame: WebGLSync | null = null;
+
+  constructor(canvas: HTMLCanvasElement) {
+    const gl = canvas.getContext('webgl2', { antialias: !this.isSoftware });
+    if (!gl) throw new Error('This browser offers no WebGL2. Turn on its hardware acceleration.');
+    this.#gl = gl;
+    this.renderer = new WebGLRenderer({ canvas, context: gl });
+    this.renderer.setClearAlpha(0);
+  }
+
+  /** Whether a software renderer is still on the last frame. More work for it would freeze the controls. */
+  get isBehind(): boolean {
+    const gl = this.#gl;
+    return this.#lastFrame !== null && gl.getSyncParameter(this.#lastFrame, gl.SYNC_STATUS) === gl.UNSIGNALED;
+  }
+
+  render(scene: Scene, viewProjection: number[]): void {
+    const gl = this.#gl;
+    this.camera.projectionMatrix.fromArray(viewProjection);
+    this.renderer.setViewport(0, 0, gl.canvas.width, gl.canvas.height);
+    this.renderer.render(scene, this.camera);
+    if (!this.isSoftware) return;
+    gl.deleteSync(this.#lastFrame);
+    this.#lastFrame = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  }
+}
