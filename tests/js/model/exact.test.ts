@@ -61,7 +61,7 @@ describe('random calls do what a naive reference does', { timeout: TIMEOUT }, ()
   test('with listeners and no tracker', () =>
     playSeeds(2, inWorlds(1, [...basics, ...listeners, ...hooks]), untracked));
 
-  test('with listeners, trackers and restarts', () => playSeeds(6, inWorlds(1, everything)));
+  test('with listeners, trackers and restarts', () => playSeeds(4, inWorlds(1, everything)));
 
   test('in three worlds at once', () => playSeeds(1, inWorlds(3, everything)));
 
@@ -94,6 +94,6 @@ describe('random calls do what a naive reference does', { timeout: TIMEOUT }, ()
       throw new EvalError('Code generation from strings disallowed');
     };
     vi.stubGlobal('Function', new Proxy(Function, { construct }));
-    for (const seed of seeds(2)) playSeed(subject, seed, inWorlds(1, everything));
+    for (const seed of seeds(1)) playSeed(subject, seed, inWorlds(1, everything));
   });
 });

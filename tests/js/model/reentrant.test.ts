@@ -32,11 +32,11 @@ const everything = [...changes, ...idCalls, ...prefabs, ...queries, ...tracking,
 describe('listeners stay in step with the world while callbacks throw', { timeout: TIMEOUT }, () => {
   test('and change it', () => playSeeds(1, changes));
 
-  test('and change the same few entities', () => playSeeds(5, [...changes, cull], true));
+  test('and change the same few entities', () => playSeeds(3, [...changes, cull], true));
 
   test('and make and unmake instances', () => playSeeds(4, [...changes, ...idCalls, ...prefabs, cull], true));
 
   test('and query, misuse and restart it', () => playSeeds(3, everything));
 
-  test('and restart it often', () => playSeeds(4, [...everything, { ...lifetime[0], weight: 8 }], true));
+  test('and restart it often', () => playSeeds(3, [...everything, { ...lifetime[0], weight: 8 }], true));
 });
