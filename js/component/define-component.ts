@@ -1,7 +1,8 @@
 import { checkCallback } from '../errors.js';
 import { Definition, NO_STORAGE, tokenFor } from '../trait/definition.js';
+import { joinParams } from '../trait/params.js';
 import { onAdd, onRemove, type AddHook, type RemoveHook } from './hooks.js';
-import { joinParams } from './plain-values.js';
+import { isComponentObject } from './plain-values.js';
 import type { AnyComponent, Component, ParamsOf } from './types.js';
 
 /**
@@ -39,5 +40,5 @@ export function withParams<C extends AnyComponent>(
   component: C,
   params: NoInfer<ParamsOf<C>>,
 ): [C, ParamsOf<C>] {
-  return joinParams(component, params);
+  return joinParams(component, params, isComponentObject(params));
 }

@@ -10,6 +10,7 @@ import {
   tokenFor,
   type Defined,
 } from '../trait/definition.js';
+import { checkNotAList, isAddable, joinParams } from '../trait/params.js';
 
 const objects = new WeakMap<object, unknown>();
 const primitives = new Map<unknown, unknown>();
@@ -85,25 +86,12 @@ export function toAddable(arg: unknown, caller: string): unknown {
   if (!Array.isArray(arg) || arg.length !== 2 || arg[0] === undefined || objects.has(arg)) {
     return toComponent(arg, caller);
   }
-  if (isComponentObject(arg[1]) && !deliberate.has(arg)) {
-    throw failure(
-      `${caller} was given an array of two components, or one as the params of another. Pass them to addComponents one by one, or use withParams.`,
-      TypeError,
-    );
-  }
+  checkNotAList(arg, caller, isComponentObject(arg[1]));
   const component = toComponent(arg[0], caller);
-  return component === arg[0] ? arg : [component, arg[1]];
+  return component === arg[0] ? arg : joinParams(component, arg[1]);
 }
 
-const deliberate = new WeakSet<object>();
-
-function isComponentObject(value: unknown): boolean {
-  return isObject(value) && isComponent(value);
-}
-
-/** `[component, params]`, which `toAddable` takes as that even if the params are a component too. */
-export function joinParams<C, Params>(component: C, params: Params): [C, Params] {
-  const joined: [C, Params] = [component, params];
-  if (isComponentObject(params)) deliberate.add(joined);
-  return joined;
+/** Whether a value is more likely another component than params. A string or a number is likely params. */
+export function isComponentObject(value: unknown): boolean {
+  return isAddable(value) || (isObject(value) && isComponent(value));
 }

@@ -6,5 +6,5 @@ export {
   type ParticleFields,
   type ParticleLayout,
   type ParticleSystemOptions,
-  type Vec3,
+  type Vec3Like,
 } from './particle-system.js';

@@ -6,7 +6,7 @@ import { failure } from '../errors.js';
 import { checkFloat, checkOptions, checkTimeStep, checkVector, checkWhole, invalid } from './checks.js';
 
 /** Three numbers, x, y and z, in an array or a TypedArray. */
-export type Vec3 = ArrayLike<number>;
+export type Vec3Like = ArrayLike<number>;
 
 /** `'aos'` interleaves the fields as the GPU reads them. `'soa'` keeps an array for each field. */
 export type ParticleLayout = 'aos' | 'soa';
@@ -20,15 +20,15 @@ export interface ParticleSystemOptions {
   /** `'aos'` by default. */
   layout?: ParticleLayout;
   /** In metres per second squared. `[0, -9.81, 0]` by default. */
-  gravity?: Vec3;
+  gravity?: Vec3Like;
 }
 
 /** What the particles of one `emit` start with. */
 export interface Emission {
   /** In metres. */
-  position: Vec3;
+  position: Vec3Like;
   /** In metres per second. Each particle adds its own jitter. */
-  velocity: Vec3;
+  velocity: Vec3Like;
   /** In seconds. */
   lifetime: number;
 }
@@ -122,7 +122,7 @@ export class ParticleSystem {
    * Adds one particle, with a jitter in [-0.5, 0.5] on each axis of its velocity and a size in [0.1, 1].
    * Returns false when the pool is full.
    */
-  spawn(position: Vec3, velocity: Vec3, lifetime: number): boolean {
+  spawn(position: Vec3Like, velocity: Vec3Like, lifetime: number): boolean {
     return this.#add('spawn', 1, position, velocity, lifetime) === 1;
   }
 
@@ -161,7 +161,7 @@ export class ParticleSystem {
   /** Disposes of the system at the end of a `using` block. */
   declare [Symbol.dispose]: () => void;
 
-  #add(action: string, count: number, position: Vec3, velocity: Vec3, lifetime: number): number {
+  #add(action: string, count: number, position: Vec3Like, velocity: Vec3Like, lifetime: number): number {
     const p = checkVector('position', position);
     const v = checkVector('velocity', velocity);
     checkFloat('lifetime', lifetime);

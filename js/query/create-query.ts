@@ -42,8 +42,12 @@ export function createQuery<Terms extends QueryParameter[]>(...parameters: Terms
     query = Object.freeze({ [$queryRef]: true as const, id: nextId++, hash, parameters });
     if (targets.every((target) => target[$alive])) {
       cachedQueries.set(hash, query);
-      for (const target of targets)
-        (target[$extras].cleanups ??= new Set()).add(() => cachedQueries.delete(hash));
+      const lists = targets.map((target) => (target[$extras].cleanups ??= new Set()));
+      const drop = (): void => {
+        cachedQueries.delete(hash);
+        for (const list of lists) list.delete(drop);
+      };
+      for (const list of lists) list.add(drop);
     }
   }
   return query as Query<Terms>;

@@ -98,7 +98,7 @@ function stillHas(slot: Slot, n: number): string {
 function findRow(slot: Slot, n: number): string {
   if (slot.isDirect) return `const row${n} = id, target${n} = undefined;`;
   return `const row${n} = slot${n}.rowToRead(entity), target${n} = slot${n}.targetFor(entity);
-    ${slot.presence === 'required' ? `if (row${n} < 0) continue;` : ''}`;
+    if (slot${n}.hasLapsed(entity, row${n})) continue;`;
 }
 
 function read(slot: Slot, n: number, writes: boolean): string {

@@ -48,6 +48,12 @@ export class Slot {
     return row >= 0 && this.rowOf(entity) === row && this.targetFor(entity) === target;
   }
 
+  /** Whether a loop must skip the entity: it has lost a required record, or got a removed one back. */
+  hasLapsed(entity: Handle, rowToRead: number): boolean {
+    if (this.presence !== 'removed') return this.presence === 'required' && rowToRead < 0;
+    return entity[$alive] && this.store.has(entity.entityId);
+  }
+
   /** The row to read. A removed trait's last values are still in theirs. */
   rowToRead(entity: Handle): number {
     const { isRelation, isExclusive } = this.store.definition;

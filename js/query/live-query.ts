@@ -22,6 +22,7 @@ export class LiveQuery {
   private readonly isTracking: boolean;
   private ids: Uint32Array = NO_IDS;
   private idsVersion = -1;
+  private idsCount = 0;
   private handles: Handle[] | undefined = undefined;
   private handlesVersion = -1;
   /** The graveyard: destroyed entities that lost their id before this query could report them. */
@@ -39,11 +40,13 @@ export class LiveQuery {
     if (engine === undefined) return NO_IDS;
     if (this.departed.length > 0) return Uint32Array.from(this.findHandles(), (entity) => entity.entityId);
     const version = this.version(engine);
-    if (version === this.idsVersion) return this.ids;
+    // An array that has been transferred to a worker is empty.
+    if (version === this.idsVersion && this.ids.length === this.idsCount) return this.ids;
     const count = this.run(engine);
     if (count !== this.ids.length || !startsWith(engine.list(count), this.ids))
       this.ids = engine.copyList(count);
     this.idsVersion = version;
+    this.idsCount = count;
     return this.ids;
   }
 

@@ -103,7 +103,7 @@ export const plainLoop: Loop = ({ slots, visitsDead }, entities, callback, track
     const isAlive = entity[$alive];
     const rows = slots.map((slot) => slot.rowToRead(entity));
     if (!isAlive && !wasDead?.[index]) continue;
-    if (slots.some((slot, i) => slot.presence === 'required' && rows[i] < 0)) continue;
+    if (slots.some((slot, i) => slot.hasLapsed(entity, rows[i]))) continue;
 
     const state = slots.map((slot, i) => (isAlive ? slot.store.read(rows[i]) : readRemains(slot, entity)));
     if (changes === undefined) {

@@ -95,6 +95,8 @@ export class Program {
         this.world.relations.map(({ definition: relation }) => this.parseTarget(relation, target, depth)),
       );
     }
+    // As in koota, `Or(...filters)` with no filters rules nothing out.
+    if (term[$terms].length === 0) return node(Op.all, []);
     const tracker = term[$tracker];
     if (tracker === undefined) {
       return node(term.id === NOT_ID ? Op.none : Op.any, this.parseAll(term[$terms], depth + 1));

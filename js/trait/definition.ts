@@ -58,6 +58,7 @@ export class Definition {
   readonly hooks = new Hooks();
   /** Called when it gains a hook. */
   hookFollowers: Set<() => void> | undefined = undefined;
+  readonly hasVectors: boolean;
   /** Whether adding it can run a user's factory. */
   readonly hasFactories: boolean;
   /** The trait, class or token that stands for it. */
@@ -83,6 +84,7 @@ export class Definition {
     this.storage = storage;
     this.name = name;
     this.isTrait = name === undefined;
+    this.hasVectors = storage.fields.some((field) => field.width > 1);
     this.hasFactories = storage.factory !== undefined || storage.fields.some((field) => field.makeDefault);
   }
 

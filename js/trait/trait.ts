@@ -1,5 +1,6 @@
 import { $definition } from '../symbols.js';
 import { Definition } from './definition.js';
+import { joinParams } from './params.js';
 import { storageFor } from './schema.js';
 import type { BufferTraitOptions, Norm, Schema, TagTrait, Trait, TypedSchema } from './types.js';
 
@@ -25,7 +26,8 @@ export function trait<S extends TypedSchema>(schema: S, options: BufferTraitOpti
 export function trait<S extends Schema>(schema: S): Trait<Norm<S>>;
 export function trait(schema: Schema = NO_FIELDS, options?: BufferTraitOptions): Trait {
   const definition = new Definition(storageFor(schema, options));
-  const configure = (params?: unknown): unknown[] => [configure, params];
+  const configure = (params?: unknown): unknown[] =>
+    definition.hasFactories ? joinParams(configure, params) : [configure, params];
   definition.trait = Object.defineProperties(configure, {
     [$definition]: { value: definition },
     id: { value: definition.claimIndex(), enumerable: true },

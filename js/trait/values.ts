@@ -58,6 +58,18 @@ export function givenFields(definition: Definition, values: unknown): Fields {
   return Object.fromEntries(given.map(({ name }) => [name, (values as Fields)[name]]));
 }
 
+/** Checked values, with a copy of each vector that is a view of engine memory and so might be written over. */
+export function withOwnVectors(definition: Definition, values: unknown): unknown {
+  if (!definition.hasVectors || values === undefined) return values;
+  let own: Fields | undefined;
+  for (const { name } of definition.storage.fields) {
+    const value = (values as Fields)[name];
+    if (!ArrayBuffer.isView(value) || value.buffer instanceof ArrayBuffer) continue;
+    (own ??= givenFields(definition, values))[name] = Array.from(value as Float32Array);
+  }
+  return own ?? values;
+}
+
 /** Checks what a component is added with, and returns it, or `undefined` if that means the defaults. */
 export function checkParams(definition: Definition, params: unknown): unknown {
   const { storage, Class } = definition;

@@ -4,7 +4,8 @@ import type { Handle } from '../entity/handle.js';
 import { asConcretePair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
-import { checkParams } from '../trait/values.js';
+import { checkNotAList, isAddable } from '../trait/params.js';
+import { checkParams, withOwnVectors } from '../trait/values.js';
 import { Addition } from './addition.js';
 import { deadEntity, type WorldState } from './state.js';
 import type { Store } from './store.js';
@@ -13,6 +14,7 @@ import type { Store } from './store.js';
 export function toAddition(world: WorldState, arg: unknown, caller: string): Addition {
   const hasParams = Array.isArray(arg);
   const term: unknown = hasParams ? arg[0] : arg;
+  if (hasParams && isAddable(term)) checkNotAList(arg, caller);
   const definition = definitionOf(term);
   if (definition !== undefined && !definition.isRelation) {
     const store = world.storeOf(definition);
@@ -31,7 +33,7 @@ function checked(store: Store, params: unknown, target: Handle | undefined): Add
     return new Addition(store, checkParams(store.definition, params), target);
   // The same as `checkParams`, through the store's own unrolled check.
   if (params !== undefined && params !== null) store.check(params);
-  return new Addition(store, params ?? undefined, target);
+  return new Addition(store, withOwnVectors(store.definition, params ?? undefined), target);
 }
 
 /** Whether a living entity already has what an addition would give it. */

@@ -1,8 +1,9 @@
 import type { Handle } from '../entity/handle.js';
 import { failure } from '../errors.js';
-import { asConcretePair, type Pair } from '../relation/pair.js';
+import { asConcretePair, isConcrete, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
 import { classDefinitionOf, definitionOf, type Defined, type Definition } from '../trait/definition.js';
+import { withOwnVectors } from '../trait/values.js';
 import { Attempt } from './attempt.js';
 import { notify } from './notify.js';
 import { checkHoldable, heldStore, matchingTargets, targetsOf } from './read.js';
@@ -67,7 +68,7 @@ export function setOn(
 
   if (!store.hasData && !definition.isTrait) throw hasNoRecord(definition);
   store.check(value);
-  store.write(row, value);
+  store.write(row, definition.hasVectors ? withOwnVectors(definition, value) : value);
   if (!reports) return;
   if (store.changeListeners.size > 0 || (world.tracksChanges && world.queries.observed > 0)) {
     const attempt = new Attempt();
@@ -106,6 +107,10 @@ function flagTerm(world: WorldState, entity: Handle, term: unknown, attempt: Att
   const store = heldStore(world, entity, definition ?? pair!.relation[$definition]);
   if (store === undefined) return;
   if (!store.definition.isRelation) return reportChange(world, store, entity, undefined, attempt);
+  if (pair !== undefined && isConcrete(pair)) {
+    const id = world.idOf(pair.target, 'a target');
+    return id < 0 ? undefined : reportChange(world, store, entity, world.handleOf(id), attempt);
+  }
   for (const target of pair ? matchingTargets(world, entity, pair) : targetsOf(world, entity, term)) {
     reportChange(world, store, entity, target, attempt);
   }

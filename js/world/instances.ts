@@ -3,6 +3,7 @@ import { Blueprint, lineageOf } from '../prefab/blueprint.js';
 import { copierOf } from '../prefab/copy.js';
 import { checkHasPrefab, INSTANCE } from '../prefab/is-a.js';
 import { $extras } from '../symbols.js';
+import { joinParams } from '../trait/params.js';
 import { givenFields } from '../trait/values.js';
 import { Addition, type Descendant } from './addition.js';
 import { toAddition } from './additions.js';
@@ -60,7 +61,7 @@ function contentsOf(world: WorldState, prefabs: readonly Blueprint[]): Addition[
   );
   for (const { ingredients } of lineage) {
     for (const { term, params } of ingredients) {
-      const { store, value, target } = toAddition(world, [term, params], 'a prefab');
+      const { store, value, target } = toAddition(world, joinParams(term, params), 'a prefab');
       // The target may have been given as an id, which another entity can come to have.
       if (target !== undefined) (target[$extras].cleanups ??= new Set()).add(world.forgetPlans);
       override(contents, new Addition(store, value, target, copierFor(store, value)));

@@ -2,6 +2,8 @@ import { NO_ID } from '../engine/constants.js';
 import { isConcrete, isPair, type Pair } from '../relation/pair.js';
 import { $definition } from '../symbols.js';
 import type { Defined } from '../trait/definition.js';
+import { isAddable } from '../trait/params.js';
+import { withOwnVectors } from '../trait/values.js';
 import { finish } from './notify.js';
 import type { WorldState } from './state.js';
 import type { Store } from './store.js';
@@ -44,8 +46,9 @@ function spawnWithParams(world: WorldState, ...args: unknown[]): number {
     if (store === undefined) return NO_ID;
     if (params === undefined) continue;
     // Only a trait's fields are simple enough. The general path has more to say about other params.
-    if (params === null || !store.hasData || (params as Defined)?.[$definition] !== undefined) return NO_ID;
+    if (params === null || !store.hasData || isAddable(params)) return NO_ID;
     store.check(params);
+    if (withOwnVectors(store.definition, params) !== params) return NO_ID;
   }
   // Listed only now, since a getter among the params could have used the list.
   const components = engine!.list(args.length);

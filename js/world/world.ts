@@ -80,6 +80,9 @@ const GETTERS = {
   entities: getter((state) => (state.engine ? state.listedHandles(state.engine.listEntities()) : [])),
 };
 
+// Keeps state libraries such as Vue from wrapping a world in a proxy.
+const TAG = { [Symbol.toStringTag]: { value: 'World' } };
+
 /** The methods are closures, so that they work when passed around without the world, as koota's do. */
 function facadeFor(state: WorldState, lifetime: Lifetime): World {
   const facade: Record<Exclude<keyof World, keyof typeof GETTERS | symbol>, unknown> = {
@@ -115,5 +118,10 @@ function facadeFor(state: WorldState, lifetime: Lifetime): World {
     onDestroy: (callback: Listener) => onLifecycle(state, 'onDestroy', callback),
   };
   const dispose = { [DISPOSE]: { value: facade.destroy } };
-  return Object.defineProperties(facade, { ...GETTERS, ...dispose, [$world]: { value: state } }) as World;
+  return Object.defineProperties(facade, {
+    ...GETTERS,
+    ...dispose,
+    [$world]: { value: state },
+    ...TAG,
+  }) as World;
 }

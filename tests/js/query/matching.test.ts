@@ -22,7 +22,7 @@ describe.each(kinds)('among tags, relations and %s traits', (_, define) => {
     ['Or(A, Not(B))', [Or(A, Not(B))], (a, b) => a || !b],
     ['Or(A, Or(B, Not(C, D)))', [Or(A, Or(B, Not(C, D)))], (a, b, c, d) => a || b || (!c && !d)],
     ['A, Or(A, B), Not(C)', [A, Or(A, B), Not(C)], (a, _b, c) => a && !c],
-    ['Or()', [Or()], () => false],
+    ['Or()', [Or()], () => true],
     ['Not()', [Not()], () => true],
   ] as [string, QueryParameter[], (...has: boolean[]) => boolean][])(
     'a query of %s follows adds, removes and deaths',
