@@ -4,5 +4,6 @@ export const pages = [
   { folder: 'swarm/', title: 'Swarm' },
   { folder: 'instances/', title: 'Instances' },
   { folder: 'forest/', title: 'Forest' },
+  { folder: 'boids/', title: 'Boids' },
   { folder: 'react/', title: 'React' },
 ];
