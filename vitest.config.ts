@@ -30,7 +30,7 @@ export default defineConfig({
           testTimeout: 30_000,
         },
       },
-      ...['docs', 'package', 'browser'].map((name) => ({
+      ...['docs', 'package', 'browser', 'bundlers'].map((name) => ({
         test: {
           name,
           include: [`tests/${name}/**/*.test.ts`],

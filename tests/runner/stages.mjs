@@ -91,7 +91,10 @@ const sanitizers = {
   tsan: googleTest('tests-tsan', 'native', 'thread'),
 };
 
-export const stages = new Map(Object.entries({ ...tests, ...linters, ...sanitizers, format }));
+// It takes minutes, so it is in no group.
+const bundlers = npmTool('vitest', 'run', '--project=bundlers');
+
+export const stages = new Map(Object.entries({ ...tests, ...linters, ...sanitizers, bundlers, format }));
 
 export const groups = new Map([
   ['test', Object.keys(tests)],

@@ -74,26 +74,49 @@ export function googleTestSources() {
 }
 
 /**
- * The browser for the browser tests.
+ * @param {{ name: string, setting: string, commands: string[], apps: string[] }} browser The first command is
+ *   also the name of Debian's package. `apps` are paths under /Applications.
+ * @returns {string}
+ */
+function browserPath({ name, setting, commands, apps }) {
+  const chosen = process.env[setting];
+  if (chosen) {
+    if (isExecutable(chosen)) return chosen;
+    throw new StepError(`${setting} is ${chosen}, which is not a program. Give the browser's full path.`);
+  }
+  const find = () =>
+    findOnPath(...commands) ??
+    (process.platform === 'darwin' ? apps : []).map((app) => `/Applications/${app}`).find(isExecutable);
+  const found = findOrInstall(find, commands[0]);
+  if (found) return found;
+  throw new StepError(
+    `${name} was not found. Install it (on Debian, \`sudo apt-get install ${commands[0]}\`), ` +
+      `or set ${setting} to its full path.`,
+  );
+}
+
+/**
+ * The browser for the browser tests: Chromium or Chrome.
  * @returns {string}
  */
 export function chromiumPath() {
-  const setting = process.env.PARVI_CHROMIUM;
-  if (setting) {
-    if (isExecutable(setting)) return setting;
-    throw new StepError(
-      `PARVI_CHROMIUM is ${setting}, which is not a program. Give the browser's full path.`,
-    );
-  }
-  const find = () =>
-    findOnPath('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable') ??
-    (process.platform === 'darwin' ? ['Chromium', 'Google Chrome'] : [])
-      .map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`)
-      .find(isExecutable);
-  const found = findOrInstall(find, 'chromium');
-  if (found) return found;
-  throw new StepError(
-    'Chromium was not found. Install it (on Debian, `sudo apt-get install chromium`), ' +
-      'or set PARVI_CHROMIUM to the full path of Chromium or Chrome.',
-  );
+  return browserPath({
+    name: 'Chromium',
+    setting: 'PARVI_CHROMIUM',
+    commands: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
+    apps: ['Chromium', 'Google Chrome'].map((app) => `${app}.app/Contents/MacOS/${app}`),
+  });
+}
+
+/**
+ * The second browser of the bundler tests.
+ * @returns {string}
+ */
+export function firefoxPath() {
+  return browserPath({
+    name: 'Firefox',
+    setting: 'PARVI_FIREFOX',
+    commands: ['firefox-esr', 'firefox'],
+    apps: ['Firefox.app/Contents/MacOS/firefox'],
+  });
 }

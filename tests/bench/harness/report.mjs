@@ -59,7 +59,7 @@ function ratioCell({ of, over, atLeast, atMost, where }, { params, rounds }) {
  * @param {number} value
  * @returns {string}
  */
-function figure(value) {
+export function figure(value) {
   return value >= 100 ? value.toFixed(0) : value.toFixed(value >= 10 ? 1 : 2);
 }
 
@@ -68,7 +68,7 @@ function figure(value) {
  * @param {string[][]} rows Those with no figure are left out.
  * @returns {string}
  */
-function table(head, rows) {
+export function table(head, rows) {
   const lines = [head, ...rows.filter((row) => row.slice(1).some(Boolean))];
   const widths = head.map((_, i) => Math.max(3, ...lines.map((line) => line[i].length)));
   const rule = widths.map((width, i) => (i === 0 ? '-'.repeat(width) : `${'-'.repeat(width - 1)}:`));

@@ -1,0 +1,108 @@
+// `npm run size`: what parvi adds to an app, and how long it takes to start, beside koota.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { checkGeneratedModule } from '../../wasm-build/engine.mjs';
+import { root } from '../../wasm-build/source-hash.mjs';
+import { main, run, StepError } from '../../wasm-build/toolchain/commands.mjs';
+import { installDependencies, packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
+import { chromiumPath } from '../../wasm-build/toolchain/tools.mjs';
+import { median } from './harness/median.mjs';
+import { figure, table } from './harness/report.mjs';
+
+const LIBRARIES = ['parvi', 'koota'];
+const ROUNDS = 11;
+const folder = join(root, 'build/size');
+
+/** @typedef {[milliseconds: number, result: unknown]} Start */
+
+/** @param {string} library */
+const smallApp = (library) => `
+  import { createWorld, trait } from '${library}';
+  const Position = trait({ x: 0 });
+  const world = createWorld();
+  const entity = world.spawn(Position({ x: 1 }));
+  world.query(Position).updateEach(([position]) => { position.x++; });
+  export default entity.get(Position).x;`;
+
+/**
+ * @param {string} library
+ * @returns {Start}
+ */
+function startInNode(library) {
+  const script = `
+    const before = performance.now();
+    const app = await import('./${library}.mjs');
+    const milliseconds = performance.now() - before;
+    console.log(JSON.stringify([milliseconds, app.default]));`;
+  const args = ['--input-type=module', '--eval', script];
+  return JSON.parse(execFileSync(process.execPath, args, { cwd: folder, encoding: 'utf8' }));
+}
+
+/**
+ * A page in a context of its own has no cached code. The script is fetched first, to leave the network out.
+ * @param {import('playwright-core').Browser} browser
+ * @param {string} library
+ * @returns {Promise<Start>}
+ */
+async function startInChromium(browser, library) {
+  const page = await browser.newPage();
+  await page.route('**/*', (route) =>
+    route.request().url().endsWith('.mjs')
+      ? route.fulfill({ path: join(folder, `${library}.mjs`) })
+      : route.fulfill({ contentType: 'text/html', body: '<!doctype html>' }),
+  );
+  await page.goto('http://localhost/');
+  const start = await page.evaluate(async (library) => {
+    const url = URL.createObjectURL(await (await fetch(`${library}.mjs`)).blob());
+    const before = performance.now();
+    const app = await import(url);
+    return /** @type {Start} */ ([performance.now() - before, app.default]);
+  }, library);
+  await page.close();
+  return start;
+}
+
+/**
+ * The libraries take turns, so that a slow spell falls on both.
+ * @param {(library: string) => Start | Promise<Start>} start
+ * @returns {Promise<number[]>} Each library's median milliseconds.
+ */
+async function timeStarts(start) {
+  const times = LIBRARIES.map(() => /** @type {number[]} */ ([]));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [i, library] of LIBRARIES.entries()) {
+      const [milliseconds, result] = await start(library);
+      if (result !== 2) throw new StepError(`the app on ${library} gave ${String(result)}, not 2.`);
+      times[i].push(milliseconds);
+    }
+  }
+  return times.map(median);
+}
+
+await main(async () => {
+  installDependencies();
+  checkGeneratedModule();
+  run(packageCommand('tsdown'), []);
+  const { minified } = await import('../support/minified.mjs');
+  const { chromium } = await import('playwright-core');
+
+  const whole = await Promise.all(LIBRARIES.map((library) => minified(root, `export * from '${library}';`)));
+  const small = await Promise.all(LIBRARIES.map((library) => minified(root, smallApp(library))));
+  mkdirSync(folder, { recursive: true });
+  LIBRARIES.forEach((library, i) => writeFileSync(join(folder, `${library}.mjs`), small[i]));
+
+  const browser = await chromium.launch({ executablePath: chromiumPath() });
+  const inChromium = await timeStarts((library) => startInChromium(browser, library)).finally(() => browser.close());
+  const rows = {
+    'Every export, kB': whole.map((code) => Buffer.byteLength(code) / 1000),
+    'Every export, kB with gzip': whole.map((code) => gzipSync(code).length / 1000),
+    'Every export, kB with Brotli': whole.map((code) => brotliCompressSync(code).length / 1000),
+    'A small app, kB with gzip': small.map((code) => gzipSync(code).length / 1000),
+    'Its start in Chromium, ms': inChromium,
+    'Its start in Node, ms': await timeStarts(startInNode),
+  };
+  const lines = Object.entries(rows).map(([label, [own, peer]]) => [label, ...[own, peer, own / peer].map(figure)]);
+  console.log(table(['', ...LIBRARIES, 'ratio'], lines));
+});

@@ -1,0 +1,3 @@
+import { scenario } from './src/scenario.js';
+
+console.log(JSON.stringify(await scenario()));

@@ -1,0 +1,6 @@
+/* eslint-disable @typescript-eslint/no-require-imports */
+const { scenario } = require('./src/scenario.js');
+
+// The scenario counts engines, so this one must be the same as its own.
+require('parvi').createWorld().spawn();
+void scenario().then((result) => console.log(JSON.stringify(result)));

@@ -1,0 +1,3 @@
+import { runOnPage } from './page.js';
+
+runOnPage();
