@@ -94,7 +94,9 @@ await main(async () => {
   LIBRARIES.forEach((library, i) => writeFileSync(join(folder, `${library}.mjs`), small[i]));
 
   const browser = await chromium.launch({ executablePath: chromiumPath() });
-  const inChromium = await timeStarts((library) => startInChromium(browser, library)).finally(() => browser.close());
+  const inChromium = await timeStarts((library) => startInChromium(browser, library)).finally(() =>
+    browser.close(),
+  );
   const rows = {
     'Every export, kB': whole.map((code) => Buffer.byteLength(code) / 1000),
     'Every export, kB with gzip': whole.map((code) => gzipSync(code).length / 1000),
@@ -103,6 +105,9 @@ await main(async () => {
     'Its start in Chromium, ms': inChromium,
     'Its start in Node, ms': await timeStarts(startInNode),
   };
-  const lines = Object.entries(rows).map(([label, [own, peer]]) => [label, ...[own, peer, own / peer].map(figure)]);
+  const lines = Object.entries(rows).map(([label, [own, peer]]) => [
+    label,
+    ...[own, peer, own / peer].map(figure),
+  ]);
   console.log(table(['', ...LIBRARIES, 'ratio'], lines));
 });

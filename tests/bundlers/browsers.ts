@@ -39,7 +39,9 @@ const openers = {
       'network.dns.disabled': true,
       'network.trr.mode': 5,
     };
-    const lines = Object.entries(preferences).map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});`);
+    const lines = Object.entries(preferences).map(
+      (pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});`,
+    );
     writeFileSync(join(profile, 'user.js'), lines.join('\n'));
     const args = ['--headless', '--no-remote', '--profile', profile, url];
     return startProgram(firefoxPath(), args, { cwd: profile, env: { ...userEnv, HOME: profile } }).printed;
@@ -57,8 +59,15 @@ export async function visit(browser: BrowserName, origin: string, scratch: strin
     if (url.startsWith('/report?')) deliver(decodeURIComponent(url.slice('/report?'.length)));
     response.writeHead(204).end();
   });
-  const complaints = await openers[browser](`${origin}/?report=${listener}/report`, new URL(listener), scratch);
-  const timer = setTimeout(() => deliver(JSON.stringify({ error: `No report came.\n${complaints()}` })), PATIENCE_MS);
+  const complaints = await openers[browser](
+    `${origin}/?report=${listener}/report`,
+    new URL(listener),
+    scratch,
+  );
+  const timer = setTimeout(
+    () => deliver(JSON.stringify({ error: `No report came.\n${complaints()}` })),
+    PATIENCE_MS,
+  );
   onTestFinished(() => clearTimeout(timer));
   return JSON.parse(await reported);
 }

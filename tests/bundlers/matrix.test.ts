@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { isolationHeaders } from '../../examples/isolation.js';
@@ -11,10 +11,23 @@ import { serveFolder, startProgram } from './servers.js';
 
 const scratch = useScratchFolder();
 const app = join(scratch, 'app');
-const env = { ...userEnv, NO_COLOR: '1', NEXT_TELEMETRY_DISABLED: '1', npm_config_prefer_offline: 'true', npm_config_audit: 'false' };
+const env = {
+  ...userEnv,
+  NO_COLOR: '1',
+  NEXT_TELEMETRY_DISABLED: '1',
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+};
 const deployPage = readFileSync(join(root, 'docs/deploy.md'), 'utf8');
 
-const WITH_THREADS = { lastX: 3039, poolWorked: true, sameBytes: true, reason: null, engines: 1 };
+const WITH_THREADS = {
+  lastX: 6078,
+  workerError: null,
+  poolWorked: true,
+  sameBytes: true,
+  reason: null,
+  engines: 1,
+};
 const UNDER_POLICY = { ...WITH_THREADS, isEvalAllowed: false };
 const POLICY = /^Content-Security-Policy: (.*)$/m.exec(deployPage)![1];
 const strictHeaders = { ...isolationHeaders, 'Content-Security-Policy': POLICY };
@@ -43,7 +56,15 @@ beforeAll(async () => {
   const { vite, esbuild, react } = manifest.devDependencies;
   const dependencies = {
     parvi: `file:../parvi-${manifest.version}.tgz`,
-    ...{ vite, esbuild, react, 'react-dom': react, webpack: '^5.114.2', 'webpack-cli': '^7.3.3', next: '^16.5.3' },
+    ...{
+      vite,
+      esbuild,
+      react,
+      'react-dom': react,
+      webpack: '^5.114.2',
+      'webpack-cli': '^7.3.3',
+      next: '^16.5.3',
+    },
   };
   writeFileSync(join(app, 'package.json'), JSON.stringify({ private: true, type: 'module', dependencies }));
   await command('npm', ['pack', '--pack-destination', scratch], { cwd: root, env });
@@ -52,9 +73,21 @@ beforeAll(async () => {
 
 describe.each([
   { name: 'vite', line: 'vite build --outDir out/vite', script: undefined },
-  { name: 'webpack', line: 'webpack --mode production -o out/webpack', script: '<script src="/main.js"></script>' },
-  { name: 'webpack-dev', line: 'webpack --mode development --no-devtool -o out/webpack-dev', script: '<script src="/main.js"></script>' },
-  { name: 'esbuild', line: 'esbuild src/index.js --bundle --minify --format=esm --outdir=out/esbuild', script: '<script type="module" src="/index.js"></script>' },
+  {
+    name: 'webpack',
+    line: 'webpack --mode production -o out/webpack',
+    script: '<script src="/main.js"></script>',
+  },
+  {
+    name: 'webpack-dev',
+    line: 'webpack --mode development --no-devtool -o out/webpack-dev',
+    script: '<script src="/main.js"></script>',
+  },
+  {
+    name: 'esbuild',
+    line: 'esbuild src/index.js src/jobs.js --bundle --minify --format=esm --outdir=out/esbuild',
+    script: '<script type="module" src="/index.js"></script>',
+  },
 ])('a $name build', ({ name, line, script }) => {
   const folder = join(app, 'out', name);
   let printed: string;
@@ -68,37 +101,61 @@ describe.each([
     expect(printed).not.toMatch(/warning|externalized|\(!\)/i);
   });
 
+  test("leaves the engine out of the app's own worker", () => {
+    const scripts = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith('.js'))
+      .map((file) => readFileSync(join(folder, file), 'utf8'));
+    const ofWorker = scripts.filter((text) => text.includes('double({'));
+    expect(ofWorker).toHaveLength(1);
+    expect(scripts.filter((text) => text.includes('WebAssembly.Module'))).toHaveLength(1);
+    expect(ofWorker[0].includes('WebAssembly')).toBe(false);
+  });
+
   test.each(browserNames)('has threads in %s under a strict policy', async (browser) => {
     expect(await visit(browser, await serveFolder(folder, strictHeaders), scratch)).toEqual(UNDER_POLICY);
   });
 });
 
-describe.each(browserNames)('a plain module script that takes parvi from a second origin, in %s,', (browser) => {
-  async function visitWith(headers: (cdn: string) => Record<string, string>) {
-    const cdn = await serveFolder(join(app, 'node_modules/parvi/dist'), { 'Access-Control-Allow-Origin': '*' });
-    const withUrls = (text: string) => text.replace(/'parvi(?:\/(\w+))?'/g, (_, entry = 'index') => `'${cdn}/${entry}.js'`);
-    return visit(browser, await serveFolder(app, headers(cdn), withUrls), scratch);
-  }
+describe.each(browserNames)(
+  'a plain module script that takes parvi from a second origin, in %s,',
+  (browser) => {
+    async function visitWith(headers: (cdn: string) => Record<string, string>) {
+      const cdn = await serveFolder(join(app, 'node_modules/parvi/dist'), {
+        'Access-Control-Allow-Origin': '*',
+      });
+      const withUrls = (text: string) =>
+        text.replace(/'parvi(?:\/(\w+))?'/g, (_, entry = 'index') => `'${cdn}/${entry}.js'`);
+      return visit(browser, await serveFolder(app, headers(cdn), withUrls), scratch);
+    }
 
-  test('has threads under a strict policy', async () => {
-    const headers = (cdn: string) => ({ ...isolationHeaders, 'Content-Security-Policy': POLICY.replaceAll("'self'", `'self' ${cdn}`) });
-    expect(await visitWith(headers)).toEqual(UNDER_POLICY);
-  });
-
-  test('runs on one thread with no headers, and names them', async () => {
-    expect(await visitWith(() => ({}))).toEqual({
-      ...WITH_THREADS,
-      poolWorked: false,
-      reason: expect.stringContaining('Cross-Origin-Opener-Policy'),
-      isEvalAllowed: true,
+    test('has threads under a strict policy', async () => {
+      const headers = (cdn: string) => ({
+        ...isolationHeaders,
+        'Content-Security-Policy': POLICY.replaceAll("'self'", `'self' ${cdn}`),
+      });
+      expect(await visitWith(headers)).toEqual(UNDER_POLICY);
     });
-  });
-});
+
+    test('runs on one thread with no headers, and names them', async () => {
+      expect(await visitWith(() => ({}))).toEqual({
+        ...WITH_THREADS,
+        lastX: 3039,
+        workerError: expect.stringContaining('Cross-Origin-Embedder-Policy'),
+        poolWorked: false,
+        reason: expect.stringContaining('Cross-Origin-Opener-Policy'),
+        isEvalAllowed: true,
+      });
+    });
+  },
+);
 
 describe('Node', () => {
-  test.each(['by-import.mjs', 'by-require.cjs'])('runs %s with threads, prints no warning and exits', async (file) => {
-    expect(JSON.parse(await shell(`node ${file}`))).toEqual(WITH_THREADS);
-  });
+  test.each(['by-import.mjs', 'by-require.cjs'])(
+    'runs %s with threads, prints no warning and exits',
+    async (file) => {
+      expect(JSON.parse(await shell(`node ${file}`))).toEqual(WITH_THREADS);
+    },
+  );
 });
 
 describe('server rendering with React', () => {

@@ -16,12 +16,19 @@ export async function listen(listener: RequestListener): Promise<string> {
 }
 
 /** A static host that names no charset. `edit` changes each file on its way out. */
-export function serveFolder(folder: string, headers: OutgoingHttpHeaders, edit = (text: string) => text): Promise<string> {
+export function serveFolder(
+  folder: string,
+  headers: OutgoingHttpHeaders,
+  edit = (text: string) => text,
+): Promise<string> {
   return listen((request, response) => {
     const { pathname } = new URL(request.url!, 'http://127.0.0.1');
     const file = join(folder, pathname === '/' ? 'index.html' : pathname);
     if (!existsSync(file)) return void response.writeHead(404).end();
-    response.writeHead(200, { ...headers, 'Content-Type': file.endsWith('.js') ? 'text/javascript' : 'text/html' });
+    response.writeHead(200, {
+      ...headers,
+      'Content-Type': file.endsWith('.js') ? 'text/javascript' : 'text/html',
+    });
     response.end(edit(readFileSync(file, 'utf8')));
   });
 }

@@ -1,3 +1,4 @@
+import { makeWorker } from './src/node-worker.js';
 import { scenario } from './src/scenario.js';
 
-console.log(JSON.stringify(await scenario()));
+console.log(JSON.stringify(await scenario(makeWorker)));

@@ -3,6 +3,7 @@
 /** @type {{ workerBlocks(): number }[]} */
 export const engines = [];
 
+// eslint-disable-next-line no-extend-native
 Object.defineProperty(Object.prototype, 'workerBlocks', {
   configurable: true,
   set(value) {

@@ -6,7 +6,13 @@ import './engines.js';
 const Score = trait({ points: types.i32(0) });
 
 function Scores() {
-  return createElement('p', null, useQuery(Score).map((entity) => entity.get(Score)?.points).join());
+  return createElement(
+    'p',
+    null,
+    useQuery(Score)
+      .map((entity) => entity.get(Score)?.points)
+      .join(),
+  );
 }
 
 function scoredWorld() {

@@ -20,7 +20,7 @@ export function runOnPage(more) {
   }
   addEventListener('error', ({ message }) => report({ error: message }));
   addEventListener('unhandledrejection', ({ reason }) => report({ error: String(reason) }));
-  scenario().then(
+  scenario(() => new Worker(new URL('./jobs.js', import.meta.url), { type: 'module' })).then(
     (result) => report({ ...result, ...more, isEvalAllowed: isEvalAllowed() }),
     (error) => report({ error: String(error) }),
   );

@@ -1,5 +1,6 @@
 import { createWorld, getStore, query, runtimeInfo, trait, types } from 'parvi';
 import { ParticleSystem } from 'parvi/particles';
+import { createWorkerPool } from 'parvi/worker';
 import { engines } from './engines.js';
 
 const PARTICLES = 200_000;
@@ -31,7 +32,26 @@ async function stepParticles() {
   };
 }
 
-export async function scenario() {
+/**
+ * Doubles every position on the app's own workers. Returns the error's message if that fails.
+ * @param {import('parvi').World} world
+ * @param {Parameters<typeof createWorkerPool>[0]} makeWorker
+ */
+async function doubleOnWorkers(world, makeWorker) {
+  /** @type {import('parvi/worker').WorkerPool<typeof import('./jobs.js').jobs>} */
+  const pool = createWorkerPool(makeWorker, { size: 2 });
+  try {
+    await pool.run('double', world, { Position }, query(world, [Position]));
+    return null;
+  } catch (error) {
+    return String(error);
+  } finally {
+    pool.dispose();
+  }
+}
+
+/** @param {Parameters<typeof createWorkerPool>[0]} makeWorker */
+export async function scenario(makeWorker) {
   const world = createWorld();
   for (let x = 0; x < 3000; x++) world.spawn(Position({ x }), Velocity);
   // Often enough for the loop to be compiled, where the page allows that.
@@ -40,7 +60,8 @@ export async function scenario() {
       position.x += velocity.x;
     });
   }
+  const workerError = await doubleOnWorkers(world, makeWorker);
   const ids = query(world, [Position]);
   const lastX = getStore(world, Position).x[ids[ids.length - 1]];
-  return { lastX, ...(await stepParticles()), engines: engines.length };
+  return { lastX, workerError, ...(await stepParticles()), engines: engines.length };
 }
