@@ -24,8 +24,15 @@ const BOTH_SIDES = [
 /** @type {Edit[]} */
 const MAIN_THREAD = [
   [/\bENVIRONMENT_IS_PTHREAD\b/g, 'false'],
-  // No bound function takes a wide string or returns a view.
-  [/\b(_embind_register_(?:std_wstring|memory_view)):_\1\b/g, '$1(){}'],
+  // No bound function takes or returns a wide string, a view or a `val`.
+  [/\b(_embind_register_(?:std_wstring|memory_view|emval)):_\1\b/g, '$1(){}'],
+  // No bound class has a base or a smart pointer. One that did would be refused as the engine starts.
+  [
+    /this\["toWireType"\]=genericPointerToWireType/,
+    'throwBindingError("glue.mjs cuts bases and smart pointers")',
+  ],
+  [/if\(this\.isSmartPointer\)/g, 'if(false)'],
+  [/var attachFinalizer=.*?return attachFinalizer\(handle\)\}/, 'var attachFinalizer=handle=>handle'],
 ];
 
 /** @type {Edit[]} */
