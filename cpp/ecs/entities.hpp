@@ -78,7 +78,9 @@ class Entities {
     ++version_;
   }
 
-  void note_component(Id id, std::uint32_t component) { slots_[id].link |= class_bit(component); }
+  void note_component(Id id, std::uint32_t component) { note_classes(id, class_bit(component)); }
+
+  void note_classes(Id id, std::uint32_t classes) { slots_[id].link |= classes; }
 
   [[nodiscard]] std::uint32_t classes(Id id) const { return slots_[id].link; }
   [[nodiscard]] std::uint32_t generation(Id id) const { return slots_[id].generation; }

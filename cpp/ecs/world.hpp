@@ -55,14 +55,24 @@ class World {
   // default rows. Returns kNoId, with nothing changed, if that would need a reserve.
   Id spawn_with(std::uint32_t count) {
     const Id id = entities_.next();
+    const std::span<const std::uint32_t> indices = listed(count);
+    const Owned<Component>* components = components_.data();
     bool has_room = id < capacity_;
-    for (const std::uint32_t index : listed(count)) has_room &= id < component(index).limit;
+    std::uint32_t classes = 0;
+    for (const std::uint32_t index : indices) {
+      has_room &= id < components[index]->limit;
+      classes |= class_bit(index);
+    }
     if (!has_room) return kNoId;
     spawn();
-    for (const std::uint32_t index : listed(count)) {
-      Component& added = component(index);
-      add(added, id);
+    entities_.note_classes(id, classes);
+    const bool is_followed = (tracked_events_ | observed_.size()) != 0;
+    for (const std::uint32_t index : indices) {
+      Component& added = *components[index];
+      added.members.set(id);
+      ++added.version;
       added.columns.reset_row(id);
+      if (is_followed) record(added, id, Event::kAdded);
     }
     return id;
   }

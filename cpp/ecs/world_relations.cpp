@@ -62,11 +62,16 @@ std::uint32_t World::list_sources(const Component& relation, Id target) {
 
 std::uint32_t World::list_visible_sources(const Component& relation, Id target) {
   const Bitset& excluded = component(kExcluded).members;
-  std::uint32_t count = 0;
+  Id* end = scratch_.data();
+  Id previous = 0;
+  bool is_sorted = true;
   relation.pairs.for_each_source(target, [&](Id source) {
-    if (!excluded.test(source)) scratch_[count++] = source;
+    if (excluded.test(source)) return;
+    is_sorted &= source >= previous;
+    *end++ = previous = source;
   });
-  sort_ids(listed(count));
+  const auto count = static_cast<std::uint32_t>(end - scratch_.data());
+  if (!is_sorted) sort_ids(listed(count));
   return count;
 }
 

@@ -48,7 +48,7 @@ function addAnyEntity(state: WorldState, ...args: unknown[]): number {
 export function removeEntity(world: World, eid: number): void {
   const state = stateOf(world, 'removeEntity');
   const id = state.idOf(eid, 'the entity to remove');
-  if (id > WORLD_ENTITY) destroyId(state, id, Reuse.afterFlush);
+  if (id > WORLD_ENTITY && destroyId(state, id, Reuse.afterFlush)) state.killHandle(id);
 }
 
 /** Lets the ids that `removeEntity` has held back be used again. Call it once a frame. */

@@ -98,7 +98,7 @@ export class Handle {
 
   destroy(): void {
     if (!this.#isAlive) throw deadEntity(this, 'destroyed');
-    destroyId(this.#world, this.entityId, Reuse.atOnce);
+    if (destroyId(this.#world, this.entityId, Reuse.atOnce)) this[$die]();
   }
 
   targetFor(relation: unknown): Handle | undefined {
@@ -164,11 +164,14 @@ export class Handle {
 
   [$die](): void {
     this.#isAlive = false;
-    const cleanups = this.#extras?.cleanups;
-    if (cleanups === undefined) return;
-    this.#extras!.cleanups = undefined;
-    for (const cleanup of cleanups) cleanup();
+    if (this.#extras !== undefined) cleanUp(this.#extras);
   }
+}
+
+function cleanUp(extras: Extras): void {
+  const { cleanups = [] } = extras;
+  extras.cleanups = undefined;
+  for (const cleanup of cleanups) cleanup();
 }
 
 /** The world id, generation and id of an entity, living or dead. */

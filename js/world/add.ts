@@ -4,9 +4,10 @@ import { $alive } from '../symbols.js';
 import type { Addition } from './addition.js';
 import { isHeld, reserveFor, toAddition } from './additions.js';
 import { Attempt } from './attempt.js';
-import { commit, commitSpawn } from './commit.js';
+import { commit, commitSpawn, fill } from './commit.js';
 import { expandPrefabs } from './instances.js';
 import { endlessListeners, finish, MAX_ROUNDS, notify } from './notify.js';
+import { usedStore } from './quiet.js';
 import { announceRemoval, concludeRemoval, type Removal } from './remove.js';
 import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
@@ -99,7 +100,14 @@ export function spawnId(world: WorldState, args: unknown[]): number {
 /** `entity.add`. */
 export function addTo(world: WorldState, entity: Handle, ...args: unknown[]): void {
   if (!entity[$alive]) throw deadEntity(entity, 'given a trait');
-  addPrepared(world, entity, prepare(world, args, 'add', entity));
+  const id = entity.entityId;
+  const store = args.length === 1 ? usedStore(world, args[0]) : undefined;
+  if (store === undefined || !store.isSimple || id >= store.limit) {
+    addPrepared(world, entity, prepare(world, args, 'add', entity));
+  } else if (world.engine!.add(store.index, id)) {
+    // One trait with its defaults has nothing to check, make or reserve.
+    finish(world, fill(world, id, id, store.bare, undefined), undefined);
+  }
 }
 
 /** The last two stages of an add. */

@@ -8,7 +8,7 @@ import {
   type Reuse,
 } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
-import { $alive, $die } from '../symbols.js';
+import { $alive } from '../symbols.js';
 import { Attempt } from './attempt.js';
 import { endlessListeners, MAX_ROUNDS, notify } from './notify.js';
 import { announceRemoval, concludeRemoval, type Removal } from './remove.js';
@@ -19,14 +19,12 @@ import type { Store } from './store.js';
 // The engine destroys entities and follows cascades by itself. It stops short only of an entity that
 // listeners must hear of. Such an entity waits here, loses its watched parts, and then goes back to the engine.
 
-/** Destroys a living entity. */
-export function destroyId(world: WorldState, id: number, reuse: Reuse): void {
+/** Destroys a living entity. Returns true if nothing is left to do but to kill its handle, if it has one. */
+export function destroyId(world: WorldState, id: number, reuse: Reuse): boolean {
   const listed = world.engine!.destroyOne(id, reuse);
-  if (listed !== ALONE || id === WORLD_ENTITY || world.queries.observed > 0) {
-    conclude(world, listed === ALONE ? 1 : listed, reuse);
-  } else if (id < world.handles.length) {
-    world.handles[id]?.[$die]();
-  }
+  if (listed === ALONE && id !== WORLD_ENTITY && world.queries.observed === 0) return true;
+  conclude(world, listed === ALONE ? 1 : listed, reuse);
+  return false;
 }
 
 /** Destroys the first `count` ids on the engine's list, which must be alive. */
@@ -56,11 +54,10 @@ function conclude(world: WorldState, listed: number, reuse: Reuse): void {
 /** Reads what the engine has listed: kills the handles of the dead, and queues the rest in their order. */
 function settle(world: WorldState, listed: number, waiting: Handle[], attempt: Attempt): void {
   const ids = world.running().list(listed);
-  const { handles } = world;
   for (let i = listed - 1; i >= 0; i--) {
     const id = ids[i];
     if (id < 0) waiting.push(world.handleOf(id & ID_MASK));
-    else if (id !== WORLD_ENTITY && id < handles.length) handles[id]?.[$die]();
+    else if (id !== WORLD_ENTITY) world.killHandle(id);
   }
   notify(world, attempt);
 }

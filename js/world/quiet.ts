@@ -11,10 +11,14 @@ import type { Store } from './store.js';
 // The usual spawn, add and remove: of components that need no room, run no factory and have no listener.
 // Each refuses any other case, with nothing changed, and leaves it to the general path.
 
-function quietStore(world: WorldState, term: unknown): Store | undefined {
+/** The store of a component that is no class and no relation, if the world has used it. */
+export function usedStore(world: WorldState, term: unknown): Store | undefined {
   const definition = (term as Defined)?.[$definition];
-  const store =
-    definition === undefined || definition.isRelation ? undefined : world.stores[definition.index];
+  return definition === undefined || definition.isRelation ? undefined : world.stores[definition.index];
+}
+
+function quietStore(world: WorldState, term: unknown): Store | undefined {
+  const store = usedStore(world, term);
   return store !== undefined && store.isQuiet ? store : undefined;
 }
 

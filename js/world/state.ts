@@ -105,8 +105,13 @@ export class WorldState {
   adopt(id: number, generation: number): Handle {
     const { handles } = this;
     // A gap would turn the array into a dictionary.
-    while (handles.length < id) handles.push(undefined);
+    if (handles.length < id) padTo(handles, id);
     return (handles[id] = new this.HandleClass(this, id, generation));
+  }
+
+  /** For an entity that the engine has just destroyed. */
+  killHandle(id: number): void {
+    if (id < this.handles.length) this.handles[id]?.[$die]();
   }
 
   /** For a new entity that gets no handle yet: drops that of the last one with its id. */
@@ -135,6 +140,10 @@ export class WorldState {
     if (id < 0) throw deadEntity(entity as Handle | number, `used as ${role}`);
     return id;
   }
+}
+
+function padTo(handles: (Handle | undefined)[], length: number): void {
+  while (handles.length < length) handles.push(undefined);
 }
 
 function notRunning(world: WorldState): never {

@@ -39,6 +39,8 @@ export class Store implements HookSource {
   isHooked = false;
   /** Whether it comes and goes without a user's code being run. */
   isQuiet = false;
+  /** Whether it would be quiet but for its listeners. */
+  isSimple = false;
   /** The component's index in the engine, or -1 while the world is not running. */
   index = -1;
   /** Ids below this can be added without `reserve`. */
@@ -174,7 +176,8 @@ export class Store implements HookSource {
 
   private noteQuiet(): void {
     const { isPrefab, hasFactories, makeTargetStore } = this.definition;
-    this.isQuiet = this.isMade && !(this.isHooked || isPrefab || hasFactories || makeTargetStore);
+    this.isSimple = this.isMade && !(isPrefab || hasFactories || makeTargetStore);
+    this.isQuiet = this.isSimple && !this.isHooked;
   }
 
   /** Makes room for `id`. If that overruns a fixed capacity, returns the error to throw once all is done. */

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 
-/** @typedef {{ work: keyof typeof workloads }} Case */
+/** @typedef {{ work: string }} Case */
 /** @typedef {import('../harness/suite.mjs').Trial} Trial */
 
 /**
  * Each takes a scale, 1 or 10, and gives a trial whose cost for an item should not depend on it.
- * @satisfies {Record<string, (api: typeof import('parvi'), scale: number) => Trial>}
+ * @type {Record<string, (api: typeof import('parvi'), scale: number) => Trial>}
  */
 const workloads = {
   queries({ createWorld, trait }, scale) {
@@ -27,6 +27,8 @@ const workloads = {
       },
     };
   },
+
+  largeCalls: (api, scale) => workloads.calls(api, scale * 10),
 
   calls({ createWorld, trait, types }, scale) {
     const world = createWorld();
@@ -86,6 +88,7 @@ export default {
   cases: [
     { name: 'add and remove: 1, 1,000 queries', work: 'queries' },
     { name: 'spawn, add, destroy: 10k, 100k', work: 'calls' },
+    { name: 'the same: 100k, 1M', work: 'largeCalls' },
     { name: 'the same in bulk: 100k, 1M', work: 'bulk' },
     { name: 'children of a dying parent: 100k, 1M', work: 'children' },
   ],
