@@ -22,6 +22,11 @@ export function engine(): Engine {
 }
 
 function start(): Engine {
+  if (typeof WebAssembly === 'undefined') {
+    throw new Error(
+      'parvi: the engine cannot start because WebAssembly is off. Turn it on, or use another browser.',
+    );
+  }
   const memory = createMemory();
   const create = loadGlue(nodeRequire, {}, PoolWorker);
   let module: EngineModule;

@@ -80,8 +80,11 @@ export class ParticleSystem {
     this.#layout = layout;
     this.#pool = new ParticlePool(capacity, layout === 'soa', seed, checkVector('gravity', gravity));
     // Bundlers keep a class that has a static block or a computed key, used or not.
-    if (!(DISPOSE in ParticleSystem.prototype))
+    if (!(DISPOSE in ParticleSystem.prototype)) {
       Object.defineProperty(ParticleSystem.prototype, DISPOSE, DISPOSER);
+      // Keeps state libraries such as Vue from wrapping a system in a proxy, which has no private fields.
+      Object.defineProperty(ParticleSystem.prototype, Symbol.toStringTag, { value: 'ParticleSystem' });
+    }
   }
 
   /** The most particles that can live at once. */

@@ -1,4 +1,5 @@
 import { createRemoved, getStore, Or, query, relation, trait, types, type Addable } from 'parvi';
+import { ParticleSystem } from 'parvi/particles';
 import { describe, expect, test, vi } from 'vitest';
 import { found, loops, world } from './fixtures.js';
 
@@ -69,4 +70,11 @@ describe.each(loops)('a %s loop over Removed', (_, prepare) => {
     });
     expect(seen).toEqual([1]);
   });
+});
+
+test('worlds, entities and particle systems are not plain objects, so Vue makes no proxies of them', () => {
+  const system = new ParticleSystem({ capacity: 1 });
+  const tags = [world, world.spawn(), system].map((value) => Object.prototype.toString.call(value));
+  system.dispose();
+  expect(tags).toEqual(['[object World]', '[object Entity]', '[object ParticleSystem]']);
 });
