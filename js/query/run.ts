@@ -19,10 +19,12 @@ function spreadTerms(args: readonly unknown[]): readonly unknown[] {
 
 /** The terms of an argument of `caller` that is a list or a created query. */
 export function listedTerms(query: unknown, caller: string): readonly unknown[] {
-  if (Array.isArray(query)) return query;
+  // An empty result would pass for a list of no terms, which every entity matches.
+  const isResult = Array.isArray(query) && (query as Partial<Result>).updateEach !== undefined;
+  if (Array.isArray(query) && !isResult) return query;
   if (isQuery(query)) return query.parameters;
   throw failure(
-    `${caller} was given ${describe(query)} as its query. Pass an array such as [Position], or one from createQuery().`,
+    `${caller} was given ${isResult ? "a query's result" : describe(query)} as its query. Pass an array such as [Position], or one from createQuery().`,
     TypeError,
   );
 }

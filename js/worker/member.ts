@@ -39,7 +39,8 @@ export class Member {
   async ready(job: string, timeout: number): Promise<void> {
     if (this.#greeting === undefined) {
       const text = `a worker did not call serve() within ${timeout} ms. Call it in the worker's script, or raise "startTimeout".`;
-      const timer = setTimeout(() => this.stop(failure(text)), timeout);
+      // After a long block of this thread the greeting may be waiting, so it gets one more moment.
+      let timer = setTimeout(() => (timer = setTimeout(() => this.stop(failure(text)), 100)), timeout);
       await this.#until(() => this.#greeting !== undefined).finally(() => clearTimeout(timer));
     }
     await this.#until(() => this.#end === undefined);

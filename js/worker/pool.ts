@@ -1,4 +1,5 @@
 import { DISPOSE } from '../dispose.js';
+import { isHandle } from '../entity/is-handle.js';
 import { checkCallback, describe, failure } from '../errors.js';
 import { coreCount } from './host.js';
 import { Member } from './member.js';
@@ -49,8 +50,17 @@ export function createWorkerPool<Jobs extends NamedJobs<Jobs> = Record<string, J
     return allFinished(tasks.map((task, i) => members[i].perform(task)));
   }
 
-  async function run(job: unknown, world: unknown, traits: unknown, ids: unknown, given?: unknown) {
+  async function run(
+    job: unknown,
+    world: unknown,
+    traits: unknown,
+    ids: unknown,
+    given?: unknown,
+    ...rest: unknown[]
+  ) {
     if (isDisposed) throw disposed();
+    if (rest.length > 0)
+      throw failure('pool.run takes one value as its params. Put several in an object.', TypeError);
     if (typeof job !== 'string') {
       throw failure(`pool.run was given ${describe(job)} as its job. Pass a name from serve().`, TypeError);
     }
@@ -94,6 +104,7 @@ function disposed(): Error {
 
 /** A run may wait for its turn, and must not see later changes to its params. */
 function copyOfParams(params: unknown): unknown {
+  checkHasNoEntity(params);
   try {
     return structuredClone(params);
   } catch (error) {
@@ -101,6 +112,21 @@ function copyOfParams(params: unknown): unknown {
       `the params of a job must be data that postMessage can copy: ${messageOf(error)}`,
       TypeError,
     );
+  }
+}
+
+/** An entity is typed as a number, but its copy would be an object that indexes nothing. */
+function checkHasNoEntity(params: unknown): void {
+  const reached = new Set([params]);
+  for (const value of reached) {
+    if (isHandle(value))
+      throw failure('pool.run found an entity in its params. Pass entity.id().', TypeError);
+    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) continue;
+    const items: unknown[] =
+      value instanceof Map ? [...value].flat() : value instanceof Set ? [...value] : Object.values(value);
+    for (const item of items) {
+      if (typeof item === 'object') reached.add(item);
+    }
   }
 }
 
@@ -120,6 +146,13 @@ function checkedOptions(options: WorkerPoolOptions): Required<WorkerPoolOptions>
   if (typeof options !== 'object' || options === null) {
     throw failure(
       `createWorkerPool was given ${describe(options)} as its options. Pass an object such as { size: 4 }.`,
+      TypeError,
+    );
+  }
+  const unknown = Object.keys(options).find((name) => name !== 'size' && name !== 'startTimeout');
+  if (unknown !== undefined) {
+    throw failure(
+      `createWorkerPool has no option ${describe(unknown)}. It takes size and startTimeout.`,
       TypeError,
     );
   }

@@ -72,6 +72,7 @@ async function perform(jobs: Record<string, Job>, task: Task, port: MessagePort)
   } catch (thrown) {
     reply = fault(`threw in a worker: ${messageOf(thrown)}`, thrown);
   }
+  await flushOutput();
   try {
     port.postMessage(reply);
   } catch (error) {
@@ -81,6 +82,20 @@ async function perform(jobs: Record<string, Job>, task: Task, port: MessagePort)
         : fault(`must return plain data that postMessage can copy: ${messageOf(error)}`, undefined),
     );
   }
+}
+
+/** Node passes a worker's output on a line at a time, and drops the rest if the script ends first. */
+async function flushOutput(): Promise<void> {
+  const streams = typeof process === 'object' ? [process.stdout, process.stderr] : [];
+  const pending = streams.filter((stream) => stream?.writableLength > 0);
+  if (pending.length === 0) return;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  await new Promise((resolve) => {
+    // Output that the user has redirected and does not read is never taken.
+    timer = setTimeout(resolve, 250);
+    void Promise.all(pending.map((stream) => new Promise((done) => stream.write('', done)))).then(resolve);
+  });
+  clearTimeout(timer);
 }
 
 function fault(problem: string, cause: unknown): Reply {

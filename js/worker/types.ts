@@ -64,7 +64,11 @@ type StoresOf<J> = J extends (stores: infer Stores, ...rest: never[]) => unknown
 type ParamsOf<J> = J extends (stores: never, ids: never, ...rest: infer Rest) => unknown
   ? unknown extends Rest[0]
     ? [params?: unknown]
-    : Rest
+    : Rest extends []
+      ? []
+      : Rest extends [unknown, ...unknown[]]
+        ? [params: Rest[0]]
+        : [params?: Rest[0]]
   : never;
 
 /** As much of a browser's or Node's `Worker` as tells it from other things. */

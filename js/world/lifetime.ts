@@ -10,7 +10,7 @@ import { Attempt } from './attempt.js';
 import { destroyListed } from './destroy.js';
 import { registry, WorldId } from './registry.js';
 import type { WorldState } from './state.js';
-import { pinnedColumns } from './store.js';
+import { checkUnpinned } from './store.js';
 
 const CLEARING_ROUNDS = 8;
 
@@ -71,19 +71,13 @@ export class Lifetime {
   }
 
   destroy(): void {
-    this.checkUnpinned();
+    checkUnpinned(this.world);
     const attempt = this.destroyEntities();
     // A listener may have shared them since.
-    this.checkUnpinned();
+    checkUnpinned(this.world);
     this.forget();
     this.stop();
     this.announceRestart(attempt);
-  }
-
-  private checkUnpinned(): void {
-    for (const store of this.world.allStores.values()) {
-      if (store.pins > 0) throw pinnedColumns(store, 'its world cannot be destroyed');
-    }
   }
 
   /** Lets the listeners see every entity go. Without listeners it is enough to forget them. */

@@ -183,7 +183,8 @@ export class Store implements HookSource {
   /** Makes room for `id`. If that overruns a fixed capacity, returns the error to throw once all is done. */
   reserve(engine: EngineWorld, id: number): Error | undefined {
     const { capacity, definition } = this;
-    if (this.pins > 0 && id >= capacity) throw pinnedColumns(this, `they cannot grow to hold id ${id}`);
+    if (this.pins > 0 && id >= capacity)
+      throw pinnedColumns(this, `they cannot grow to hold id ${id}`, ", or raise the trait's capacity");
     this.attach(engine);
     const fits = engine.reserve(this.index, id);
     this.findViews(engine);
@@ -216,12 +217,18 @@ export class Store implements HookSource {
   }
 }
 
-/** The error for a call that would `harm` a store's columns while workers have them. */
-export function pinnedColumns({ definition }: Store, harm: string): Error {
+function pinnedColumns({ definition }: Store, harm: string, otherWay = ''): Error {
   return failure(
     `the columns of ${definition.label} are shared with workers, so ${harm}; nothing was changed. ` +
-      "Wait for the workers and unshare first, or raise the trait's capacity.",
+      `Wait for the workers and unshare first${otherWay}.`,
   );
+}
+
+/** Throws if destroying a world would free columns that workers have. */
+export function checkUnpinned(world: WorldState): void {
+  for (const store of world.allStores.values()) {
+    if (store.pins > 0) throw pinnedColumns(store, 'its world cannot be destroyed');
+  }
 }
 
 function emptyArray({ Column }: Field): object {

@@ -1,6 +1,7 @@
 import type { Query } from '../query/types.js';
 import { Attempt } from './attempt.js';
 import { registry, runningWorlds } from './registry.js';
+import { checkUnpinned } from './store.js';
 import type { World } from './types.js';
 
 /** All the worlds of this realm. */
@@ -15,6 +16,7 @@ export const universe: {
   readonly reset: () => void;
 } = Object.assign(registry, {
   reset(): void {
+    runningWorlds().forEach(checkUnpinned);
     const attempt = new Attempt();
     for (const world of runningWorlds()) attempt.run(() => world.facade.destroy());
     registry.cachedQueries.clear();
