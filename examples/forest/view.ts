@@ -1,5 +1,6 @@
 import { getStore, query, type World } from 'parvi';
 import * as THREE from 'three';
+import { ThreeCanvas } from '../shared/render/three-canvas.js';
 import { Palette, Pose, Shape, type Solid } from './components.js';
 import { islandGeometry, RADIUS } from './island.js';
 
@@ -15,35 +16,17 @@ interface Batch {
   roots: number[];
 }
 
-/** Asks a context of its own, since antialiasing must be chosen before the real one is made. */
-function hasNoGpu(): boolean {
-  const gl = new OffscreenCanvas(1, 1).getContext('webgl2');
-  const driver = gl?.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL;
-  return /swiftshader|llvmpipe|software|basic render/i.test(String(gl?.getParameter(driver ?? gl.RENDERER)));
-}
-
 /** Draws the island and whatever has a `Shape`, with three.js. */
-export class View {
-  /** Whether the CPU stands in for a GPU. */
-  readonly isSoftware = hasNoGpu();
-  readonly #renderer: THREE.WebGLRenderer;
-  readonly #gl: WebGL2RenderingContext;
+export class View extends ThreeCanvas {
   readonly #scene = new THREE.Scene();
-  /** It stays at the origin, and its projection is the whole view-projection matrix. */
-  readonly #camera = new THREE.Camera();
   readonly #island = new THREE.Mesh(islandGeometry(), new THREE.MeshLambertMaterial({ vertexColors: true }));
   readonly #material = new THREE.MeshLambertMaterial({ flatShading: true });
   readonly #batches = new Map<Solid, Batch>();
-  #lastFrame: WebGLSync | null = null;
 
   constructor(canvas: HTMLCanvasElement) {
-    const gl = canvas.getContext('webgl2', { antialias: !this.isSoftware });
-    if (!gl) throw new Error('This browser offers no WebGL2. Turn on its hardware acceleration.');
-    this.#gl = gl;
-    this.#renderer = new THREE.WebGLRenderer({ canvas, context: gl });
-    this.#renderer.setClearAlpha(0);
-    this.#renderer.shadowMap.enabled = true;
-    if (this.isSoftware) this.#renderer.shadowMap.type = THREE.BasicShadowMap;
+    super(canvas);
+    this.renderer.shadowMap.enabled = true;
+    if (this.isSoftware) this.renderer.shadowMap.type = THREE.BasicShadowMap;
 
     const sun = new THREE.DirectionalLight(0xffd9a8, 3);
     sun.position.set(-20, 15, 12);
@@ -55,26 +38,14 @@ export class View {
     this.#island.frustumCulled = false;
   }
 
-  /** Whether a software renderer is still on the last frame. More work for it would freeze the controls. */
-  get isBehind(): boolean {
-    const gl = this.#gl;
-    return this.#lastFrame !== null && gl.getSyncParameter(this.#lastFrame, gl.SYNC_STATUS) === gl.UNSIGNALED;
-  }
-
   draw(world: World, viewProjection: number[]): void {
     this.#fillBatches(world);
-    const { width, height } = this.#gl.canvas;
-    this.#camera.projectionMatrix.fromArray(viewProjection);
-    this.#renderer.setViewport(0, 0, width, height);
-    this.#renderer.render(this.#scene, this.#camera);
-    if (!this.isSoftware) return;
-    this.#gl.deleteSync(this.#lastFrame);
-    this.#lastFrame = this.#gl.fenceSync(this.#gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    this.render(this.#scene, viewProjection);
   }
 
   /** What the last frame showed at a point in clip space: a tree's root, or a point on the ground. */
   pick(x: number, y: number): number | THREE.Vector3 | undefined {
-    const inverse = this.#camera.projectionMatrix.clone().invert();
+    const inverse = this.camera.projectionMatrix.clone().invert();
     const [near, far] = [-1, 1].map((z) => new THREE.Vector3(x, y, z).applyMatrix4(inverse));
     const batches = [...this.#batches.values()];
     for (const { mesh } of batches) mesh.computeBoundingSphere();

@@ -24,7 +24,8 @@ export function listedTerms(query: unknown, caller: string): readonly unknown[] 
   if (Array.isArray(query) && !isResult) return query;
   if (isQuery(query)) return query.parameters;
   throw failure(
-    `${caller} was given ${isResult ? "a query's result" : describe(query)} as its query. Pass an array such as [Position], or one from createQuery().`,
+    `${caller} was given ${isResult ? "a query's result" : describe(query)} as its query. ` +
+      `Pass an array such as [Position], or one from createQuery().`,
     TypeError,
   );
 }

@@ -74,11 +74,14 @@ export async function terminateWhileBusy() {
   return failureOf(run, world);
 }
 
-export async function start(script: string, options?: WorkerPoolOptions & { terminates?: boolean }) {
+export async function start(
+  script: string,
+  { terminates, ...options }: WorkerPoolOptions & { terminates?: boolean } = {},
+) {
   const { pool, workers } = startPool(script, options);
   const { world, ids } = smallWorld();
   const run = pool.run('move', world, traits, ids, 1);
-  if (options?.terminates) workers[1].terminate();
+  if (terminates) workers[1].terminate();
   return { ...(await failureOf(run, world)), x: getStore(world, Position).x[1] };
 }
 

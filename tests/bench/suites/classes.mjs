@@ -152,6 +152,9 @@ export default {
     'koota, get': withKoota('get'),
   },
   ratios: [
+    { label: "system against koota's loop with get", of: 'parvi, system', over: 'koota, get', atLeast: 1 },
+    { label: "query and get against koota's", of: 'parvi, query and get', over: 'koota, get', atLeast: 1 },
+    { label: "updateEach against koota's", of: 'parvi, updateEach', over: 'koota, updateEach', atLeast: 1 },
     { label: "system against koota's fastest", of: 'parvi, system', over, atLeast: 1 },
     { label: "query and get against koota's fastest", of: 'parvi, query and get', over, atLeast: 1 },
     { label: "updateEach against koota's fastest", of: 'parvi, updateEach', over, atLeast: 1 },

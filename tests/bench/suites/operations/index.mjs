@@ -3,8 +3,9 @@ import { kootaApi } from '../../harness/koota-api.mjs';
 import { COUNT, operations, sceneFor } from './operations.mjs';
 
 /** @typedef {{ name: string }} Case */
+/** @typedef {import('../../harness/suite.mjs').Trial} Trial */
 
-/** @type {(library: 'parvi' | 'koota', isBuffer: boolean) => (params: Case) => Promise<import('../../harness/suite.mjs').Trial>} */
+/** @type {(library: 'parvi' | 'koota', isBuffer: boolean) => (params: Case) => Promise<Trial>} */
 const contender =
   (library, isBuffer) =>
   async ({ name }) => {
