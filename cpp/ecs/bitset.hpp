@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <utility>
 
 #include "ecs/types.hpp"
 #include "memory/vector.hpp"
@@ -72,18 +71,14 @@ class Bitset {
   }
 
   void set(Id id) {
-    std::uint64_t& word = words_[id / 64];
-    if (std::exchange(word, word | bit(id)) == 0) [[unlikely]] {
-      summary_[id / kBlockIds] |= bit(id / kGroupIds);
-    }
+    words_[id / 64] |= bit(id);
+    summary_[id / kBlockIds] |= bit(id / kGroupIds);
   }
 
   void clear(Id id) {
-    std::uint64_t& word = words_[id / 64];
-    word &= ~bit(id);
-    if (word == 0) [[unlikely]] {
-      if (words_[(id / 64) ^ 1U] == 0) summary_[id / kBlockIds] &= ~bit(id / kGroupIds);
-    }
+    const std::uint32_t word = id / 64;
+    words_[word] &= ~bit(id);
+    if ((words_[word] | words_[word ^ 1U]) == 0) summary_[id / kBlockIds] &= ~bit(id / kGroupIds);
   }
 
   void clear_if_set(Id id) {
