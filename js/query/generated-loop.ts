@@ -2,7 +2,7 @@ import type { Handle } from '../entity/handle.js';
 import { canGenerate, generate, literalKey, quote } from '../generate.js';
 import { differs } from '../shallow-equal.js';
 import { $alive } from '../symbols.js';
-import { isOddSource, joinLanes, lanesOf, type Lane } from '../trait/cells.js';
+import { isOddSource, joinLanes, lanesOf, toStoredSource, type Lane } from '../trait/cells.js';
 import type { Field } from '../trait/definition.js';
 import type { Layout, Slot } from './layout.js';
 import {
@@ -154,7 +154,7 @@ function writeBack(slot: Slot, n: number): string {
     const lines = lanes.map(({ place, stored, subscript, old }) => {
       const now = `after${n}[${key}]${subscript}`;
       return `if (${isDifferent(now, old, field)}) {
-        ${place} = ${now};
+        ${place} = ${toStoredSource(field, now)};
         if (tracked${n} && differs(${stored}, ${old})) hasChanged = true;
       }`;
     });

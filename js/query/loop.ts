@@ -2,6 +2,7 @@ import type { Handle } from '../entity/handle.js';
 import { differs, haveSameFields } from '../shallow-equal.js';
 import { $alive, $extras } from '../symbols.js';
 import type { FieldArrays } from '../trait/accessors.js';
+import { toStored } from '../trait/cells.js';
 import { checkElement, notFields, type Fields } from '../trait/values.js';
 import type { Store } from '../world/store.js';
 import type { Layout, Slot } from './layout.js';
@@ -71,13 +72,14 @@ function copyRecord({ definition }: Store, record: unknown): Fields {
 
 function commitFields(store: Store, row: number, record: Fields, before: Fields): boolean {
   let hasChanged = false;
-  for (const { name, width } of store.definition.storage.fields) {
+  for (const field of store.definition.storage.fields) {
+    const { name, width } = field;
     const array = (store.data as FieldArrays)[name];
     for (let lane = 0; lane < width; lane++) {
       const now = width === 1 ? record[name] : (record[name] as number[])[lane];
       const old = width === 1 ? before[name] : (before[name] as number[])[lane];
       if (Object.is(now, old)) continue;
-      array[row * width + lane] = now;
+      array[row * width + lane] = toStored(field, now);
       // Read again, since a column may round the new value to the old one.
       hasChanged ||= differs(array[row * width + lane], old);
     }

@@ -1,5 +1,5 @@
 import { canGenerate, generate, literalKey, quote } from '../generate.js';
-import { isOddSource, joinLanes, lanesOf, readCell, writeCell } from './cells.js';
+import { isOddSource, joinLanes, lanesOf, readCell, toStoredSource, writeCell } from './cells.js';
 import type { Definition, Field } from './definition.js';
 import { checkFields, isGiven, type Fields } from './values.js';
 
@@ -85,7 +85,7 @@ function generated(definition: Definition): AccessorFactory {
     );
   const write = (field: Field, key: string, value: string): string =>
     lanesOf(field, `data[${key}]`, 'row')
-      .map(({ place, subscript }) => `${place} = ${value}${subscript};`)
+      .map(({ place, subscript }) => `${place} = ${toStoredSource(field, value + subscript)};`)
       .join('');
   const writes = each((field, key) => `if (${given(field, key)}) { ${write(field, key, `values[${key}]`)} }`);
 

@@ -1,3 +1,4 @@
+import type { Handle } from '../entity/handle.js';
 import type { Field } from './definition.js';
 
 // A cell is one field of one row: an element of its array, or `width` of them for a vector. Each way to reach one
@@ -8,8 +9,20 @@ export function readCell({ width, defaultValue, Column }: Field, array: unknown[
   return Column && typeof defaultValue === 'boolean' ? array[row] !== 0 : array[row];
 }
 
-export function writeCell({ width }: Field, array: unknown[], row: number, value: unknown): void {
-  if (width === 1) array[row] = value;
+/** What a checked element is stored as. An entity field takes a handle's id without coercion, and 0 if it is dead. */
+export function toStored({ isEntity }: Field, element: unknown): unknown {
+  if (!isEntity || typeof element === 'number') return element;
+  return (element as Handle).isAlive() ? (element as Handle).entityId : 0;
+}
+
+export function toStoredSource({ isEntity }: Field, element: string): string {
+  if (!isEntity) return element;
+  return `(typeof ${element} === 'number' ? ${element} : ${element}.isAlive() ? ${element}.entityId : 0)`;
+}
+
+export function writeCell(field: Field, array: unknown[], row: number, value: unknown): void {
+  const { width } = field;
+  if (width === 1) array[row] = toStored(field, value);
   else for (let lane = 0; lane < width; lane++) array[row * width + lane] = (value as unknown[])[lane];
 }
 

@@ -16,6 +16,8 @@ export interface Field {
   readonly Column: TypedArrayConstructor | undefined;
   /** Elements for each entity: 1, or 2, 3, 4 or 16 for a vector or a matrix. */
   readonly width: number;
+  /** Whether it is a `types.entity`. */
+  readonly isEntity?: boolean;
 }
 
 /** How a trait stores its data. */

@@ -4,7 +4,7 @@ import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { $typedArray } from '../symbols.js';
 import type { Field, Storage } from './definition.js';
-import { isTypedField, types } from './typed-fields.js';
+import { ENTITY_FIELD, isTypedField, types } from './typed-fields.js';
 import type { BufferTraitOptions } from './types.js';
 
 const DEFAULT_CAPACITY = 1024;
@@ -43,7 +43,9 @@ function fieldsOf(schema: unknown): Field[] {
 function toField(name: string, value: unknown): Field {
   if (isTypedField(value)) {
     const width = Array.isArray(value.default) ? value.default.length : 1;
-    return { name, defaultValue: value.default, makeDefault: undefined, Column: value[$typedArray], width };
+    const Column = value[$typedArray];
+    const isEntity = value === ENTITY_FIELD;
+    return { name, defaultValue: value.default, makeDefault: undefined, Column, width, isEntity };
   }
   if (typeof value === 'object' && value !== null && !isHandle(value)) {
     throw failure(

@@ -90,6 +90,9 @@ function helper<Kind extends TypedArrayConstructor, Value = ElementType<Kind>>(
   };
 }
 
+/** What `types.entity` returns. It takes no default, since an id means nothing in another world. */
+export const ENTITY_FIELD: TypedField<Uint32ArrayConstructor, number> = helper('entity', Uint32Array, 0)();
+
 /**
  * Fields for buffer traits. Each takes a default, which is zero if left out, and stores its values in the
  * TypedArray of its name. Values are rounded, wrapped or clamped as that TypedArray does.
@@ -122,6 +125,11 @@ export const types = {
   u64: helper('u64', BigUint64Array, 0n),
   /** A `Uint8Array` column of zeros and ones, which records hold as booleans. */
   bool: helper<Uint8ArrayConstructor, boolean>('bool', Uint8Array, false),
+  /**
+   * A `Uint32Array` column of entity ids, where 0, the default, means none. It takes an id or an `Entity` and reads
+   * as an id. Loading a saved world gives it the new id of its entity.
+   */
+  entity: (): TypedField<Uint32ArrayConstructor, number> => ENTITY_FIELD,
   /** A `Float32Array` column with two elements for each entity, side by side. */
   vec2: vectorHelper<Vec2>('vec2', [0, 0]),
   /** A `Float32Array` column with three elements for each entity, side by side. */

@@ -20,3 +20,11 @@ world.query(Body).updateEach(([body]) => {
   // @ts-expect-error A vec3 has three elements.
   body.at[3] = 1;
 });
+
+const Aim = trait({ at: types.entity() });
+entity.add(Aim({ at: entity }));
+entity.set(Aim, { at: 3 });
+expectTypeOf(entity.get(Aim)).toEqualTypeOf<{ at: number } | undefined>();
+expectTypeOf(getStore(world, Aim).at).toEqualTypeOf<Uint32Array>();
+// @ts-expect-error An entity field has no default but none.
+types.entity(3);
