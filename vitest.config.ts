@@ -5,7 +5,7 @@ import { sourceAliases } from './wasm-build/source-aliases.mjs';
 // `npm test` names the folder of the module that it has just built. Vitest alone uses the committed one.
 const freshEngine = process.env.PARVI_ENGINE;
 const engineAliases = freshEngine
-  ? [{ find: /^.*\/wasm-build\/generated\/engine\.js$/, replacement: join(freshEngine, 'engine.js') }]
+  ? [{ find: /^.*\/wasm-build\/generated\/(\w+\.js)$/, replacement: join(freshEngine, '$1') }]
   : [];
 
 export default defineConfig({

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cmakeBuild } from './cmake.mjs';
 import { pack } from './pack.mjs';
+import { PARTS } from './split.mjs';
 import { root, sourceHash } from './source-hash.mjs';
 import { StepError } from './toolchain/commands.mjs';
 
@@ -9,7 +10,7 @@ import { StepError } from './toolchain/commands.mjs';
 export const generatedFolder = join(root, 'wasm-build/generated');
 
 /**
- * Compiles the engine and packs it as engine.js and engine.d.ts.
+ * Compiles the engine and packs it as engine.js, a module for each part, and their declarations.
  * @param {string} output
  * @returns {void}
  */
@@ -25,7 +26,8 @@ export function buildEngine(output) {
  */
 export function checkGeneratedModule(checkout = root) {
   const line = `// source-hash: ${sourceHash(checkout)}\n`;
-  for (const file of ['wasm-build/generated/engine.js', 'wasm-build/generated/engine.d.ts']) {
+  const stems = ['engine', ...PARTS].map((name) => `wasm-build/generated/${name}`);
+  for (const file of stems.flatMap((stem) => [`${stem}.js`, `${stem}.d.ts`])) {
     const path = join(checkout, file);
     if (existsSync(path) && readFileSync(path, 'utf8').includes(line)) continue;
     throw new StepError(

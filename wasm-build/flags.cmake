@@ -12,7 +12,8 @@ add_link_options(-pthread)
 if(EMSCRIPTEN)
   # The pinned Binaryen is newer than the one this Emscripten asks for, which cannot optimise its output.
   add_compile_options(-msimd128 -Wno-version-check)
-  add_link_options(-msimd128 -Wno-version-check -Wno-pthreads-mem-growth -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB)
+  add_link_options(-msimd128 -Wno-version-check -Wno-pthreads-mem-growth -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB
+                   -sALLOW_TABLE_GROWTH)
 endif()
 
 set(PARVI_MODULE_LINK_FLAGS
@@ -26,6 +27,10 @@ set(PARVI_MODULE_LINK_FLAGS
     -sPTHREAD_POOL_SIZE=0
     -sFILESYSTEM=0
     -sINCOMING_MODULE_JS_API=wasmBinary,mainScriptUrlOrBlob,wasmMemory
+    # split.mjs sorts functions into parts by name, so two that happen to be equal must not be merged yet.
+    --profiling-funcs
+    -Wl,--no-demangle
+    -sBINARYEN_EXTRA_PASSES=--skip-pass=duplicate-function-elimination
     # Unminified export names let the wrapper call per-entity functions with no trampoline.
     -lexports.js
     -sEXPORTED_RUNTIME_METHODS=wasmExports)

@@ -7,7 +7,9 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 
 const recipe = [
   'CMakeLists.txt',
-  ...['flags.cmake', 'glue.mjs', 'pack.mjs', 'wasm-text.mjs'].map((file) => `wasm-build/${file}`),
+  ...['flags.cmake', 'glue.mjs', 'pack.mjs', 'split.mjs', 'wasm-text.mjs'].map(
+    (file) => `wasm-build/${file}`,
+  ),
 ];
 
 /**

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <thread>
 
 #ifdef __EMSCRIPTEN__
@@ -37,6 +38,14 @@ inline std::size_t memory_pages() { return __builtin_wasm_memory_size(0); }
 // running while another grew the memory traps in the new pages. Growing by nothing renews the cache.
 inline void notice_memory_growth() { __builtin_wasm_memory_grow(0, 0); }
 
+// Instantiates a Wasm module on this thread alone, after growing the thread's function table to at least
+// `table_size`. The module may import env.memory, env.table and, from "", the engine's exports. It
+// hands over its functions by putting them in the table. Returns false if the host refused.
+[[nodiscard]] bool link(std::span<const std::byte> module, std::uint32_t table_size);
+
+// The first slot of the table that the engine's own functions leave free. Only the owner calls it.
+[[nodiscard]] std::uint32_t first_free_slot();
+
 #else
 
 inline void sleep_while(Signal& signal, std::uint32_t value) { signal.wait(value); }
@@ -44,6 +53,10 @@ inline void wake_all(Signal& signal) { signal.notify_all(); }
 inline void yield() { std::this_thread::yield(); }
 inline std::size_t memory_pages() { return 0; }
 inline void notice_memory_growth() {}
+[[nodiscard]] inline bool link(std::span<const std::byte> /*module*/, std::uint32_t /*table_size*/) {
+  return false;
+}
+[[nodiscard]] inline std::uint32_t first_free_slot() { return 0; }
 
 #endif
 

@@ -61,6 +61,13 @@ void ThreadPool::parallel_for(Job& job, std::uint32_t blocks, std::uint32_t thre
   ring(threads - 1);
 }
 
+bool ThreadPool::link_part(std::span<const std::byte> part) {
+  finish();
+  if (part_count_ == kMaxParts || !platform::link(part, 0)) return false;
+  parts_[part_count_++] = part;
+  return true;
+}
+
 void ThreadPool::finish() {
   while (!try_finish()) platform::yield();
 }
@@ -73,6 +80,8 @@ bool ThreadPool::try_finish() {
 
   // Acquire pairs with each worker's release: the owner that sees zero also sees every block's writes.
   if (!spin_until([this] { return unfinished_.load(std::memory_order_acquire) == 0; })) return false;
+  const std::uint32_t returned = returned_count_.exchange(0, std::memory_order_relaxed);
+  for (std::uint32_t i = 0; i < returned; ++i) job_->run_block(returned_[i]);
   std::exchange(job_, nullptr)->conclude();
   return true;
 }
@@ -99,28 +108,38 @@ void ThreadPool::ring(std::uint32_t workers) {
 void ThreadPool::serve() {
   const std::uint32_t worker = ready_.fetch_add(1, std::memory_order_relaxed);
   platform::Signal& bell = bells_[worker];
-  std::size_t known_pages = 0;
+  Seen seen;
   while (true) {
     // Read before looking for work, so that a job posted after the look keeps this thread awake.
     const std::uint32_t rings = bell.load(std::memory_order_acquire);
     if (stopping_.load()) return;
-    work_as_worker(worker, known_pages);
+    work_as_worker(worker, seen);
     if (!spin_until([&] { return bell.load(std::memory_order_relaxed) != rings; })) {
       platform::sleep_while(bell, rings);
     }
   }
 }
 
-void ThreadPool::work_as_worker(std::uint32_t worker, std::size_t& known_pages) {
+void ThreadPool::work_as_worker(std::uint32_t worker, Seen& seen) {
   auto block = queue_.claim_as_worker(worker);
   if (!block) return;
-  if (std::exchange(known_pages, memory_pages_) != memory_pages_) platform::notice_memory_growth();
 
   // The job cannot end before this thread reports, so every further claim is for the same job.
   std::uint32_t done = 0;
-  for (; block; block = queue_.claim_as_worker(worker), ++done) job_->run_block(*block);
-  worker_blocks_.fetch_add(done, std::memory_order_relaxed);
+  if (catch_up(seen) && job_->admit_worker()) {
+    for (; block; block = queue_.claim_as_worker(worker), ++done) job_->run_block(*block);
+    worker_blocks_.fetch_add(done, std::memory_order_relaxed);
+  } else {
+    returned_[returned_count_.fetch_add(1, std::memory_order_relaxed)] = *block;
+    done = 1;
+  }
   if (unfinished_.fetch_sub(done, std::memory_order_release) == done) platform::wake_all(unfinished_);
+}
+
+bool ThreadPool::catch_up(Seen& seen) const {
+  if (std::exchange(seen.memory_pages, memory_pages_) != memory_pages_) platform::notice_memory_growth();
+  while (seen.parts < part_count_ && platform::link(parts_[seen.parts], 0)) ++seen.parts;
+  return seen.parts == part_count_;
 }
 
 }  // namespace parvi

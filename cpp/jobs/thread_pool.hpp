@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "jobs/block_queue.hpp"
 #include "jobs/platform.hpp"
@@ -15,6 +16,9 @@ namespace parvi {
 // Work cut into independent blocks, each worth a few microseconds or more.
 class Job {
  public:
+  // Called on a worker before its first block of each run. A worker that is refused leaves that block to
+  // the owner.
+  [[nodiscard]] virtual bool admit_worker() { return true; }
   // Called once for each block, on any thread and in any order. Must not allocate.
   virtual void run_block(std::uint32_t block) = 0;
   // Called once, on the owner's thread, after the last block. This is where results are joined.
@@ -45,6 +49,10 @@ class ThreadPool {
   // on return. Any other first finishes the pending job, and is itself pending until it is finished.
   void parallel_for(Job& job, std::uint32_t blocks, std::uint32_t threads);
 
+  // Links a part of the engine on this thread now, and on each worker before its next block. The bytes must
+  // stay where they are. Returns false if the host refused them.
+  [[nodiscard]] bool link_part(std::span<const std::byte> part);
+
   // Works on the pending job, if there is one, until it has concluded.
   void finish();
   // The same, but only if the pending job is this one.
@@ -68,15 +76,25 @@ class ThreadPool {
 
  private:
   static constexpr std::size_t kCacheLine = 64;
+  static constexpr std::uint32_t kMaxParts = 8;
+
+  // What one worker has caught up with.
+  struct Seen {
+    std::size_t memory_pages = 0;
+    std::uint32_t parts = 0;
+  };
 
   void start_workers(std::uint32_t count);
   void ring(std::uint32_t workers);
   void serve();
-  void work_as_worker(std::uint32_t worker, std::size_t& known_pages);
+  void work_as_worker(std::uint32_t worker, Seen& seen);
+  [[nodiscard]] bool catch_up(Seen& seen) const;
 
   // Written by the owner between jobs. A worker reads them only while it holds an unfinished block.
   Job* job_ = nullptr;
   std::size_t memory_pages_ = 0;
+  std::array<std::span<const std::byte>, kMaxParts> parts_{};
+  std::uint32_t part_count_ = 0;
 
   // The owner's alone.
   std::uint32_t ticket_ = 0;
@@ -87,6 +105,10 @@ class ThreadPool {
   alignas(kCacheLine) BlockQueue queue_;
   alignas(kCacheLine) platform::Signal unfinished_{0};
   std::atomic<std::uint64_t> worker_blocks_{0};
+  // Blocks that workers claimed and could not run. The report of each worker publishes its entry. A worker
+  // looks at a job twice at most: just before the job's ring, and after it.
+  std::atomic<std::uint32_t> returned_count_{0};
+  std::array<std::uint32_t, std::size_t{2} * kMaxThreads> returned_{};
 
   // A worker takes the next bell when it arrives and sleeps on it, so a job wakes only those it can use.
   alignas(kCacheLine) std::array<platform::Signal, kMaxThreads - 1> bells_{};

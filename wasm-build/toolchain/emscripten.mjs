@@ -83,3 +83,16 @@ function fromEmsdk() {
     );
   }
 }
+
+/**
+ * The path of one of the Binaryen tools that Emscripten uses.
+ * @param {string} name
+ * @returns {string}
+ */
+export function binaryenTool(name) {
+  const { bin, env } = emscripten();
+  const folder = env.EM_BINARYEN_ROOT ?? outputOf(join(bin, 'em-config'), ['BINARYEN_ROOT']);
+  if (!folder)
+    throw new StepError(`em-config in ${bin} does not say where Binaryen is. Set EM_BINARYEN_ROOT.`);
+  return join(folder, 'bin', name);
+}

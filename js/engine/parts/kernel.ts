@@ -1,6 +1,9 @@
-import { engine } from '../module.js';
+import { wasmBinary } from '../../../wasm-build/generated/kernel.js';
+import { linkPart } from './link.js';
 
-/** The exports named `kernel_*`. */
+let linked: WebAssembly.Exports | undefined;
+
+/** The engine's exports, with those named `kernel_*` ready to call. */
 export function kernelExports(): WebAssembly.Exports {
-  return engine().exports;
+  return (linked ??= linkPart('parvi/kernel', wasmBinary()));
 }

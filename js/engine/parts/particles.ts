@@ -1,6 +1,9 @@
-import { engine } from '../module.js';
+import { wasmBinary } from '../../../wasm-build/generated/particles.js';
+import { linkPart } from './link.js';
 
-/** The exports named `particles_*`. */
+let linked: WebAssembly.Exports | undefined;
+
+/** The engine's exports, with those named `particles_*` ready to call. */
 export function particlesExports(): WebAssembly.Exports {
-  return engine().exports;
+  return (linked ??= linkPart('parvi/particles', wasmBinary()));
 }

@@ -1,6 +1,9 @@
-import { engine } from '../module.js';
+import { wasmBinary } from '../../../wasm-build/generated/snapshot.js';
+import { linkPart } from './link.js';
 
-/** The exports named `snapshot_*`. */
+let linked: WebAssembly.Exports | undefined;
+
+/** The engine's exports, with those named `snapshot_*` ready to call. */
 export function snapshotExports(): WebAssembly.Exports {
-  return engine().exports;
+  return (linked ??= linkPart('parvi/serialize', wasmBinary()));
 }

@@ -54,6 +54,40 @@ struct Meeting final : Job {
   std::atomic<int> entered{0};
 };
 
+// Turns every worker away, and holds the owner until one has asked.
+struct Closed final : Job {
+  bool admit_worker() override {
+    ++refusals;
+    return false;
+  }
+  void run_block(std::uint32_t block) override {
+    while (refusals == 0) std::this_thread::yield();
+    tally.run_block(block);
+  }
+  void conclude() override { tally.conclude(); }
+
+  std::atomic<int> refusals{0};
+  Tally tally{40};
+};
+
+TEST(ThreadPool, TheOwnerRunsTheBlocksOfWorkersThatAreNotAdmitted) {
+  ThreadPool pool;
+  warm_up(pool, 3);
+  for (int round = 0; round < 50; ++round) {
+    Closed job;
+    pool.parallel_for(job, 40, 4);
+    pool.finish();
+    ASSERT_TRUE(job.tally.each_ran_once);
+    ASSERT_EQ(job.tally.thread_count(), 1U);
+  }
+}
+
+TEST(ThreadPool, APartThatIsNoModuleIsRefused) {
+  ThreadPool pool;
+  const std::array<std::byte, 8> zeros{};
+  EXPECT_FALSE(pool.link_part(zeros));
+}
+
 TEST(ThreadPool, EveryBlockRunsOnceBeforeTheOwnerConcludes) {
   ThreadPool pool;
   warm_up(pool, 3);
