@@ -1,56 +1,52 @@
-#include <emscripten/bind.h>
+// Plain exports, so that the build can ship them with parvi/particles and leave them out of the core.
+
+#include <emscripten/emscripten.h>
 
 #include <cstdint>
 
 #include "bindings/address.hpp"
 #include "particles/particle_system.hpp"
 
-// What a handle's delete() runs.
-template <>
-void emscripten::internal::raw_destructor<parvi::ParticleSystem>(parvi::ParticleSystem* ptr) {
-  parvi::heap_delete(ptr);
-}
+using parvi::bindings::Address;
+using parvi::bindings::address_of;
+using parvi::particles::Layout;
+using parvi::particles::ParticleSystem;
+using std::uint32_t;
 
-namespace parvi::bindings {
-namespace {
+extern "C" {
 
 // `seed` is a safe integer.
-ParticleSystem* create(std::uint32_t capacity, bool split, double seed, float gx, float gy, float gz) {
+EMSCRIPTEN_KEEPALIVE ParticleSystem* particles_create(uint32_t capacity, uint32_t split, double seed,
+                                                      float gx, float gy, float gz) {
   const ParticleSystem::Options options{.capacity = capacity,
-                                        .layout = split ? Layout::kSplit : Layout::kInterleaved,
+                                        .layout = split != 0 ? Layout::kSplit : Layout::kInterleaved,
                                         .seed = static_cast<std::uint64_t>(static_cast<std::int64_t>(seed)),
                                         .gravity = {{{gx}, {gy}, {gz}}}};
-  return ParticleSystem::create(options, ThreadPool::shared()).release();
+  return ParticleSystem::create(options, parvi::ThreadPool::shared()).release();
 }
 
-std::uint32_t emit(ParticleSystem& system, std::uint32_t count, float px, float py, float pz, float vx,
-                   float vy, float vz, float lifetime) {
-  return system.emit(
+EMSCRIPTEN_KEEPALIVE void particles_delete(ParticleSystem* system) { parvi::heap_delete(system); }
+
+EMSCRIPTEN_KEEPALIVE uint32_t particles_emit(ParticleSystem* system, uint32_t count, float px, float py,
+                                             float pz, float vx, float vy, float vz, float lifetime) {
+  return system->emit(
       count, {.position = {{{px}, {py}, {pz}}}, .velocity = {{{vx}, {vy}, {vz}}}, .lifetime = {lifetime}});
 }
 
-void step(ParticleSystem& system, float dt, std::uint32_t threads) { system.step({dt}, threads); }
-std::uint32_t alive(ParticleSystem& system) { return system.alive(); }
-Address vertices(ParticleSystem& system) { return address_of(system.vertices()); }
-
-template <auto Field>
-Address field(ParticleSystem& system) {
-  return address_of(system.fields().*Field);
+EMSCRIPTEN_KEEPALIVE void particles_step(ParticleSystem* system, float dt, uint32_t threads) {
+  system->step({dt}, threads);
 }
 
-}  // namespace
+EMSCRIPTEN_KEEPALIVE uint32_t particles_alive(ParticleSystem* system) { return system->alive(); }
 
-EMSCRIPTEN_BINDINGS(particles) {
-  emscripten::class_<ParticleSystem>("Particles")
-      .class_function("create", &create, emscripten::allow_raw_pointers())
-      .function("emit", &emit)
-      .function("step", &step)
-      .function("alive", &alive)
-      .function("vertices", &vertices)
-      .function("positions", &field<&SplitPool::position>)
-      .function("velocities", &field<&SplitPool::velocity>)
-      .function("lifetimes", &field<&SplitPool::lifetime>)
-      .function("sizes", &field<&SplitPool::size>);
+EMSCRIPTEN_KEEPALIVE Address particles_vertices(ParticleSystem* system) {
+  return address_of(system->vertices());
 }
 
-}  // namespace parvi::bindings
+// An array of a split pool, by the place of its field in a Particle.
+EMSCRIPTEN_KEEPALIVE Address particles_field(ParticleSystem* system, uint32_t field) {
+  const auto pool = system->fields();
+  if (field < 2) return field == 0 ? address_of(pool.position) : address_of(pool.velocity);
+  return field == 2 ? address_of(pool.lifetime) : address_of(pool.size);
+}
+}

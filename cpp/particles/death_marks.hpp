@@ -9,7 +9,7 @@
 
 #include "memory/vector.hpp"
 
-namespace parvi {
+namespace parvi::particles {
 
 struct Move {
   std::uint32_t from;
@@ -87,4 +87,4 @@ class DeathMarks {
   Vector<std::uint32_t> regions_;
 };
 
-}  // namespace parvi
+}  // namespace parvi::particles

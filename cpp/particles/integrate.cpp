@@ -6,7 +6,7 @@
 
 #include "particles/lanes.hpp"
 
-namespace parvi {
+namespace parvi::particles {
 namespace {
 
 constexpr std::uint32_t kGroup = DeathMarks::kGroup;
@@ -151,4 +151,4 @@ void integrate(SplitPool pool, std::uint32_t begin, std::uint32_t end, Step step
   integrate_range(pool, begin, end, step, deaths);
 }
 
-}  // namespace parvi
+}  // namespace parvi::particles

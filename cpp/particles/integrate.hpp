@@ -5,7 +5,7 @@
 #include "particles/death_marks.hpp"
 #include "particles/layouts.hpp"
 
-namespace parvi {
+namespace parvi::particles {
 
 // What is the same for every particle in one step.
 struct Step {
@@ -18,4 +18,4 @@ struct Step {
 void integrate(InterleavedPool pool, std::uint32_t begin, std::uint32_t end, Step step, DeathMarks& deaths);
 void integrate(SplitPool pool, std::uint32_t begin, std::uint32_t end, Step step, DeathMarks& deaths);
 
-}  // namespace parvi
+}  // namespace parvi::particles

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace parvi {
+namespace parvi::particles {
 
 // Compiler vector extensions give one SIMD source for Wasm and native builds.
 using Float4 = float __attribute__((vector_size(16)));
@@ -39,4 +39,4 @@ inline Float4 last_lanes(Float4 a, Float4 b, Float4 c, Float4 d) {
                                  __builtin_shufflevector(c, d, 2, 6, 3, 7), 2, 3, 6, 7);
 }
 
-}  // namespace parvi
+}  // namespace parvi::particles

@@ -8,7 +8,7 @@
 #include "particles/lanes.hpp"
 #include "particles/particle.hpp"
 
-namespace parvi {
+namespace parvi::particles {
 
 enum class Layout : std::uint8_t { kInterleaved, kSplit };
 
@@ -79,4 +79,4 @@ struct SplitPool {
   float* size;
 };
 
-}  // namespace parvi
+}  // namespace parvi::particles

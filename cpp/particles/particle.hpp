@@ -5,7 +5,7 @@
 
 #include "particles/units.hpp"
 
-namespace parvi {
+namespace parvi::particles {
 
 // One vertex, exactly as the GPU reads it.
 struct Particle {
@@ -61,4 +61,4 @@ class Spawner {
   std::uint64_t key_;
 };
 
-}  // namespace parvi
+}  // namespace parvi::particles

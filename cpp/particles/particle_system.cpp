@@ -4,7 +4,7 @@
 #include <cassert>
 #include <utility>
 
-namespace parvi {
+namespace parvi::particles {
 namespace {
 
 Block allocate_slots(std::uint32_t capacity) {
@@ -91,4 +91,4 @@ SplitPool ParticleSystem::fields() {
   return split(storage_);
 }
 
-}  // namespace parvi
+}  // namespace parvi::particles

@@ -9,7 +9,7 @@
 #include "particles/integrate.hpp"
 #include "particles/layouts.hpp"
 
-namespace parvi {
+namespace parvi::particles {
 
 // A pool of fixed capacity whose living particles are its first alive() slots.
 // Every method belongs to the thread pool's owner, and first finishes this system's pending step.
@@ -71,4 +71,4 @@ class ParticleSystem final : private Job {
   Duration<float> dt_{};
 };
 
-}  // namespace parvi
+}  // namespace parvi::particles

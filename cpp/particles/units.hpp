@@ -1,6 +1,6 @@
 #pragma once
 
-namespace parvi {
+namespace parvi::particles {
 
 // A float or a SIMD vector, in metres^Metres × seconds^Seconds. The unit exists only at compile time.
 // Only equal units add up, so `position += velocity` does not compile.
@@ -33,4 +33,4 @@ using Velocity = Quantity<T, 1, -1>;
 template <typename T>
 using Acceleration = Quantity<T, 1, -2>;
 
-}  // namespace parvi
+}  // namespace parvi::particles

@@ -99,7 +99,7 @@ export class ParticleSystem {
 
   /** How many particles are alive. */
   get alive(): number {
-    return this.#open('read alive').handle.alive();
+    return this.#open('read alive').alive();
   }
 
   /**
@@ -146,13 +146,13 @@ export class ParticleSystem {
    * @param threads The most threads to use, this one included: 1 to 256. By default it suits the device.
    */
   async update(dt: number, threads?: number): Promise<void> {
-    this.#open('update').handle.step(checkTimeStep(dt), threadsFor(threads));
+    this.#open('update').step(checkTimeStep(dt), threadsFor(threads));
     await jobDone();
   }
 
   /** The same step as `update`, on this thread alone. */
   updateSync(dt: number): void {
-    this.#open('update').handle.step(checkTimeStep(dt), 1);
+    this.#open('update').step(checkTimeStep(dt), 1);
   }
 
   /** Frees the pool. Its views must not be used afterwards. A second call does nothing. */
@@ -168,7 +168,7 @@ export class ParticleSystem {
     const p = checkVector('position', position);
     const v = checkVector('velocity', velocity);
     checkFloat('lifetime', lifetime);
-    return this.#open(action).handle.emit(count, p[0], p[1], p[2], v[0], v[1], v[2], lifetime);
+    return this.#open(action).emit(count, p, v, lifetime);
   }
 
   #open(action: string): ParticlePool {

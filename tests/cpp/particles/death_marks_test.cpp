@@ -7,7 +7,7 @@
 #include <random>
 #include <vector>
 
-namespace parvi {
+namespace parvi::particles {
 namespace {
 
 struct Outcome {
@@ -82,4 +82,4 @@ TEST(DeathMarks, OnlyAHoleAmongTheSurvivorsCostsAMove) {
 }
 
 }  // namespace
-}  // namespace parvi
+}  // namespace parvi::particles

@@ -9,7 +9,7 @@
 
 #include "jobs/warm_up.hpp"
 
-namespace parvi {
+namespace parvi::particles {
 namespace {
 
 using Floats = std::array<float, 8>;
@@ -161,4 +161,4 @@ TEST_P(Particles, OnlyASplitPoolNeedsMemoryForItsVertices) {
 }
 
 }  // namespace
-}  // namespace parvi
+}  // namespace parvi::particles

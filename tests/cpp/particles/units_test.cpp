@@ -6,7 +6,7 @@
 
 #include "particles/lanes.hpp"
 
-namespace parvi {
+namespace parvi::particles {
 namespace {
 
 template <typename A, typename B>
@@ -38,4 +38,4 @@ TEST(Units, AVelocityTimesADurationMovesAPosition) {
 }
 
 }  // namespace
-}  // namespace parvi
+}  // namespace parvi::particles

@@ -15,10 +15,12 @@
 
 namespace {
 
+namespace particles = parvi::particles;
+
 using Clock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
-parvi::Emission launch(float lifetime) {
+particles::Emission launch(float lifetime) {
   return {.position = {}, .velocity = {{{0}, {5}, {0}}}, .lifetime = {lifetime}};
 }
 
@@ -39,13 +41,14 @@ double median_milliseconds(Milliseconds budget, Prepare prepare, Run run) {
 
 int main(int argc, char** argv) {
   if (argc != 6) return EXIT_FAILURE;
-  const auto layout = std::string(argv[1]) == "soa" ? parvi::Layout::kSplit : parvi::Layout::kInterleaved;
+  const auto layout =
+      std::string(argv[1]) == "soa" ? particles::Layout::kSplit : particles::Layout::kInterleaved;
   const auto count = static_cast<std::uint32_t>(std::strtoul(argv[2], nullptr, 10));
   const float dt = std::strtof(argv[3], nullptr);
-  const parvi::Emission replacement = launch(std::strtof(argv[4], nullptr));
+  const particles::Emission replacement = launch(std::strtof(argv[4], nullptr));
   const char* file = argv[5];
 
-  const auto system = parvi::ParticleSystem::create(
+  const auto system = particles::ParticleSystem::create(
       {.capacity = count, .layout = layout, .seed = 0, .gravity = {{{0}, {-9.81F}, {0}}}},
       parvi::ThreadPool::shared());
   if (!system) return EXIT_FAILURE;
@@ -65,7 +68,7 @@ int main(int argc, char** argv) {
     if (command == "snapshot") {
       std::ofstream(file, std::ios::binary)
           .write(reinterpret_cast<const char*>(system->vertices()),
-                 static_cast<std::streamsize>(system->alive() * sizeof(parvi::Particle)));
+                 static_cast<std::streamsize>(system->alive() * sizeof(particles::Particle)));
     }
     std::cout << answer << '\n' << std::flush;
   }
