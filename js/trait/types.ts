@@ -100,7 +100,9 @@ export type TraitValue<S extends Schema> = 0 extends 1 & S
 
 /** A kind of data that entities can have. Call it to give an entity other values than the defaults. */
 export type Trait<S extends Schema = AnySchema> = {
+  /** A number that no other trait has. */
   readonly id: number;
+  /** What the trait was defined with. */
   readonly schema: S;
 } & ((params?: TraitValue<S>) => [Trait<S>, TraitValue<S>]);
 

@@ -5,6 +5,7 @@ import { root } from '../../wasm-build/source-hash.mjs';
 import { outputOf, run } from '../../wasm-build/toolchain/commands.mjs';
 import { packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
 import { clangTool, googleTestSources } from '../../wasm-build/toolchain/tools.mjs';
+import { checkApi, updateApi } from './api.mjs';
 import { clangTidy } from './clang-tidy.mjs';
 import { cppFiles } from './cpp-files.mjs';
 
@@ -71,6 +72,7 @@ const tests = {
   wasm: googleTest('tests-wasm', 'wasm'),
   js: vitestOnFreshEngine,
   types: npmTool('tsc', '-p', 'tsconfig.json'),
+  api: checkApi,
   docs: npmTool('vitest', 'run', '--project=docs'),
   package: npmTool('vitest', 'run', '--project=package'),
   browser: npmTool('vitest', 'run', '--project=browser'),
@@ -94,7 +96,9 @@ const sanitizers = {
 // It takes minutes, so it is in no group.
 const bundlers = npmTool('vitest', 'run', '--project=bundlers');
 
-export const stages = new Map(Object.entries({ ...tests, ...linters, ...sanitizers, bundlers, format }));
+export const stages = new Map(
+  Object.entries({ ...tests, ...linters, ...sanitizers, bundlers, format, 'update-api': updateApi }),
+);
 
 export const groups = new Map([
   ['test', Object.keys(tests)],
