@@ -44,6 +44,7 @@ class Columns {
   [[nodiscard]] bool empty() const { return columns_.empty(); }
   [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
   [[nodiscard]] std::byte* data(std::uint32_t column) const { return columns_[column].block.data(); }
+  [[nodiscard]] std::uint32_t count() const { return columns_.size(); }
 
  private:
   struct Column {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "ecs/bitset.hpp"
 
@@ -77,6 +78,33 @@ class Entities {
     free_count_ = 0;
     ++version_;
   }
+
+  // Replaces all generations and both lists, each of which starts with the id that leaves it first. The ids
+  // that are then neither alive nor listed must be revived. There must be room for all.
+  void rewrite(std::span<const std::uint32_t> generations, std::span<const Id> free,
+               std::span<const Id> held) {
+    slots_.truncate(generations.size());
+    while (slots_.size() < generations.size()) slots_.push_reserved({});
+    for (Id id = 0; id < slots_.size(); ++id) slots_[id].generation = generations[id];
+    first_free_ = first_held_ = kNoId;
+    free_count_ = 0;
+    for (std::size_t i = free.size(); i-- > 0;) push_free(free[i]);
+    for (std::size_t i = held.size(); i-- > 0;) slots_[held[i]].link = std::exchange(first_held_, held[i]);
+    ++version_;
+  }
+
+  void revive(Id id) {
+    slots_[id].link = 0;
+    alive_.set(id);
+    ++version_;
+  }
+
+  // The first of the free or of the held ids, and the one after a listed id. Each list ends with kNoId.
+  [[nodiscard]] Id first_dead(Reuse reuse) const {
+    return reuse == Reuse::kAtOnce ? first_free_ : first_held_;
+  }
+  [[nodiscard]] Id next_dead(Id id) const { return slots_[id].link; }
+  [[nodiscard]] std::uint32_t free_count() const { return free_count_; }
 
   void note_component(Id id, std::uint32_t component) { note_classes(id, class_bit(component)); }
 

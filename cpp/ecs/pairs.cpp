@@ -66,6 +66,19 @@ void Pairs::erase(PairSlot slot) {
   --count_;
 }
 
+void Pairs::put_last_from(PairSlot slot) {
+  Ends& ends = ends_[source(slot)];
+  leave(slot, ends.first_from, &Pair::from);
+  join(slot, ends.first_from, &Pair::from);
+  ends.first_target = target(ends.first_from);
+}
+
+void Pairs::put_last_to(PairSlot slot) {
+  PairSlot& first = ends_[target(slot)].first_to;
+  leave(slot, first, &Pair::to);
+  join(slot, first, &Pair::to);
+}
+
 void Pairs::reset() {
   pairs_.truncate(1);
   std::ranges::fill(ends_, Ends{});

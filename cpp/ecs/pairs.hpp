@@ -49,6 +49,10 @@ class Pairs {
   // The source's last pair takes the place of the erased one, which is the order that koota gives.
   void erase(PairSlot slot);
 
+  // Makes a pair the last of its source's, or of its target's.
+  void put_last_from(PairSlot slot);
+  void put_last_to(PairSlot slot);
+
   void reset();
 
   [[nodiscard]] PairSlot first_from(Id source) const {
@@ -61,6 +65,13 @@ class Pairs {
   [[nodiscard]] PairSlot next_from(PairSlot slot) const {
     return after(slot, first_from(source(slot)), &Pair::from);
   }
+  // The target's next pair, or kNoPair after its last.
+  [[nodiscard]] PairSlot next_to(PairSlot slot) const {
+    return after(slot, first_to(target(slot)), &Pair::to);
+  }
+  [[nodiscard]] std::uint32_t count() const { return count_; }
+  // One more than the highest slot ever used.
+  [[nodiscard]] std::uint32_t extent() const { return pairs_.size(); }
   [[nodiscard]] const Vector<Ends>& ends() const { return ends_; }
   [[nodiscard]] Id source(PairSlot slot) const { return pairs_[slot].source; }
   [[nodiscard]] Id target(PairSlot slot) const { return pairs_[slot].target; }

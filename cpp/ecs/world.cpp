@@ -67,6 +67,26 @@ void World::spawn_many(std::uint32_t count) {
   for (Id& id : listed(count)) id = spawn();
 }
 
+void World::rewrite_ids(std::span<const std::uint32_t> generations, std::span<const Id> free,
+                        std::span<const Id> held) {
+  // No query may report an id that has, from now on, never been used.
+  for (Id id = generations.size(); tracks(Event::kRemoved) && id < entities_.extent(); ++id) {
+    cancel_removals(id, std::exchange(classes_at_death_[id], 0));
+  }
+  entities_.rewrite(generations, free, held);
+}
+
+void World::revive(Id id) {
+  entities_.revive(id);
+  record_spawn(id);
+}
+
+std::uint64_t World::version() const {
+  std::uint64_t sum = entities_.version();
+  for (const auto& component : components_) sum += component->version;
+  return sum;
+}
+
 std::uint32_t World::list_entities() {
   const Bitset& alive = entities_.alive();
   Id* end = scratch_.data();

@@ -89,6 +89,12 @@ class World {
   [[nodiscard]] std::uint32_t find_dead(std::uint32_t count) const;
   [[nodiscard]] Id highest_listed(std::uint32_t count) const;
   void flush_removed() { entities_.flush(); }
+  // For putting a saved world back: see Entities::rewrite.
+  void rewrite_ids(std::span<const std::uint32_t> generations, std::span<const Id> free,
+                   std::span<const Id> held);
+  void revive(Id id);
+  // Moves whenever any entity, member or pair comes or goes.
+  [[nodiscard]] std::uint64_t version() const;
 
   // Destruction, which never allocates.
 

@@ -49,6 +49,11 @@ export class EngineWorld {
     this.#findList(0);
   }
 
+  /** For the calls of the engine's parts. */
+  get address(): number {
+    return this.#address;
+  }
+
   /** Returns the world's memory. Nothing may be called afterwards. */
   free(): void {
     this.#noteLoss();
