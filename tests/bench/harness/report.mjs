@@ -1,37 +1,53 @@
 import { median } from './median.mjs';
 
-/** @typedef {import('./race.mjs').Rounds} Rounds */
 /** @typedef {import('./suite.mjs').Ratio} Ratio */
-/** @typedef {{ params: { name: string }, rounds: Rounds }} Result */
+/** @typedef {import('./race.mjs').Outcome & { params: { name: string }, host: string }} Result */
 
 /**
- * Markdown with a column for each case: a table of times, then one of ratios beside their targets. Many cases
- * get a row each instead, in one table.
+ * Markdown with a column for each case: a table of times, one of ratios beside their targets, and one for each
+ * other figure. Many cases get a row each instead, with times and ratios in one table.
  * @param {import('./suite.mjs').Suite} suite
  * @param {Result[]} results
  * @returns {string}
  */
 export function report(suite, results) {
   const cases = results.map(({ params }) => params.name);
-  const times = Object.keys(suite.contenders).map((name) => [
-    name,
-    ...results.map(({ rounds }) => {
-      const series = rounds.get(name);
-      return series ? figure(median(series)) : '';
-    }),
-  ]);
+  /** @type {(cell: (result: Result, name: string) => string) => string[][]} */
+  const byContender = (cell) =>
+    Object.keys(suite.contenders).map((name) => [name, ...results.map((result) => cell(result, name))]);
+  /** @type {(heading: string, rows: string[][]) => string} */
+  const laidOut = (heading, rows) => {
+    const head = [heading, ...cases];
+    if (cases.length <= 6) return table(head, rows);
+    const filled = rows.filter((row) => row.slice(1).some(Boolean));
+    const [turnedHead, ...turned] = head.map((name, i) => [name, ...filled.map((row) => row[i])]);
+    return table(turnedHead, turned);
+  };
+
+  const times = byContender(({ rounds, stopped }, name) => {
+    const series = rounds.get(name);
+    if (series) return figure(median(series));
+    return stopped.includes(name) ? `over ${Number(suite.limitMs) / 1000} s` : '';
+  });
   const ratios = suite.ratios.map((ratio) => [
     ratio.label,
     ...results.map((result) => ratioCell(ratio, result)),
   ]);
-  if (cases.length > 6) {
-    const [head, ...rows] = ['ns an item', ...cases].map((name, i) => [
-      name,
-      ...[...times, ...ratios].map((row) => row[i]),
-    ]);
-    return table(head, rows);
-  }
-  return `${table(['ns an item', ...cases], times)}\n\n${table(['ratio (target)', ...cases], ratios)}`;
+  const headings = new Set(results.flatMap(({ figures }) => [...figures.values()].flatMap(Object.keys)));
+  const others = [...headings].map((heading) =>
+    laidOut(
+      heading,
+      byContender(({ figures }, name) => {
+        const value = figures.get(name)?.[heading];
+        return value === undefined ? '' : figure(value);
+      }),
+    ),
+  );
+  const main =
+    cases.length > 6
+      ? [laidOut('ns an item', [...times, ...ratios])]
+      : [laidOut('ns an item', times), laidOut('ratio (target)', ratios)];
+  return [...main, ...others].join('\n\n');
 }
 
 /**
@@ -40,7 +56,8 @@ export function report(suite, results) {
  * @param {Result} result
  * @returns {string}
  */
-function ratioCell({ of, over, atLeast, atMost, where }, { params, rounds }) {
+function ratioCell({ of, over, atLeast: floor, atMost, where }, { params, rounds }) {
+  const atLeast = typeof floor === 'function' ? floor(params) : floor;
   const own = rounds.get(of);
   const rivals = [over].flat().flatMap((name) => {
     const series = rounds.get(name);

@@ -5,12 +5,17 @@ import { existsSync, readdirSync } from 'node:fs';
  * @template [Case=any]
  * @typedef {object} Suite
  * @property {string} title What is timed, and what an item is. Figures are nanoseconds an item.
- * @property {(Case & { name: string })[]} cases The rows. Each is given to every contender.
+ * @property {(Case & { name: string, host?: 'Node' | 'Chromium' })[]} cases The rows. Each is given to every
+ *   contender. A suite with a case in Chromium is bundled, so it may import from `node:` only with `import()`.
  * @property {Record<string, (params: Case) => Trial | undefined | Promise<Trial | undefined>>} contenders
  *   Each runs in a process of its own, so it imports its library with `await import()`. One that returns
  *   nothing sits the case out.
  * @property {Ratio<Case>[]} ratios
  * @property {() => void | Promise<void>} [setUp] Runs once, before any contender.
+ * @property {number} [sampleMs] Runs that are shorter are timed several at once. A page's clock needs this.
+ * @property {number} [limitMs] A contender whose turn takes longer is stopped, and reported as such.
+ * @property {(results: import('./report.mjs').Result[], machine: string) => void | Promise<void>} [record]
+ *   Keeps the results in the repository. Runs with `--record`.
  */
 
 /**
@@ -22,6 +27,8 @@ import { existsSync, readdirSync } from 'node:fs';
  * @property {(milliseconds: number) => Promise<number>} [measure] For a contender with its own clock: runs
  *   for about that long and returns the median milliseconds of a run.
  * @property {() => unknown} check Throws if the work is wrong. Called before the first round and after the last.
+ * @property {() => Record<string, number> | Promise<Record<string, number>>} [figures] Called after the last
+ *   round. Each key is the heading of one more table.
  * @property {() => unknown} [close]
  */
 
@@ -32,7 +39,7 @@ import { existsSync, readdirSync } from 'node:fs';
  * @property {string} label
  * @property {string} of
  * @property {string | string[]} over Of several, the fastest counts.
- * @property {number} [atLeast]
+ * @property {number | ((params: Case) => number)} [atLeast]
  * @property {number} [atMost]
  * @property {(params: Case) => boolean} [where] The cases that the target is for. All by default.
  */
