@@ -1,2 +1,6 @@
 export { ByteBuffer } from './wire/byte-buffer.js';
 export type { EcsType, EcsValue } from './wire/ecs-type.js';
+export { jsonType } from './wire/json.js';
+export { protobufType, type ProtobufMessageType } from './wire/protobuf.js';
+export type { ISchema } from './wire/schema.js';
+export { Schemas, type MapValue, type OneOfValue, type SchemaSpec } from './wire/schemas.js';
