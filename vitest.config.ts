@@ -27,7 +27,9 @@ export default defineConfig({
         test: {
           // The tests of accessors and loops again, as under a content security policy without unsafe-eval.
           name: 'js-no-eval',
-          include: ['tests/js/{trait/{buffer,definition,vectors},query/loops,relation/pairs}.test.ts'],
+          include: [
+            'tests/js/{trait/{buffer,definition,entities,vectors},query/loops,relation/pairs}.test.ts',
+          ],
           execArgv: ['--disallow-code-generation-from-strings'],
           testTimeout: 30_000,
         },

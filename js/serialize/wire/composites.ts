@@ -62,7 +62,7 @@ export function arrayOf(type: EcsType): ISchema<unknown[]> {
   // Items of no size would let four bytes claim any amount of memory.
   const itemSize = Math.max(1, leastSizeOf(type));
   return defineSchema<unknown[]>(
-    4,
+    { kind: 'Array', item: type, leastSize: 4 },
     () => [],
     (items, builder) => {
       const isList = Array.isArray(items) || (ArrayBuffer.isView(items) && 'length' in items);
@@ -100,8 +100,9 @@ export function mapOf(spec: unknown, defaults: Fields = {}): ISchema<Fields> {
     if (type.create !== undefined) return type.create();
     throw failure(`field ${describe(name)} has no default. Pass one to Schemas.Map.`, TypeError);
   };
+  const leastSize = members.reduce((size, [, type]) => size + leastSizeOf(type), 0);
   return defineSchema<Fields>(
-    members.reduce((size, [, type]) => size + leastSizeOf(type), 0),
+    { kind: 'Map', members, defaultOf, leastSize },
     () => Object.fromEntries(members.map(([name, type]) => [name, defaultOf(name, type)])),
     (value, builder) => {
       if (typeof value !== 'object' || value === null)
@@ -143,7 +144,7 @@ function checkDefaults(types: ReadonlyMap<string, EcsType>, defaults: Fields): M
 export function optionalOf(type: EcsType): ISchema {
   checkType(type, 'the type of Schemas.Optional');
   return defineSchema<unknown>(
-    1,
+    { kind: 'Optional', item: type, leastSize: 1 },
     () => undefined,
     (value, builder) => {
       builder.writeUint8(value == null ? 0 : 1);
@@ -163,7 +164,7 @@ export function oneOf(spec: unknown): ISchema<{ $case?: string | number; value?:
   const indices = new Map<unknown, number>(cases.map(([name], index) => [name, index]));
   const wanted = `one of ${cases.map(([name]) => describe(name)).join(', ')}`;
   return defineSchema<{ $case?: string | number; value?: unknown }>(
-    1,
+    { kind: 'OneOf', members: cases, leastSize: 1 },
     () => ({}),
     (choice, builder) => {
       if (typeof choice !== 'object' || choice === null) throw misfit(choice, 'a OneOf', '{ $case, value }');

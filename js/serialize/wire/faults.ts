@@ -45,3 +45,12 @@ export function inField(error: unknown, key: string | number): Error {
   origins.set(named, { path, cause });
   return named;
 }
+
+/** Does some work on a field, and names the field in what it throws. */
+export function underField<T>(key: string | number, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw inField(error, key);
+  }
+}

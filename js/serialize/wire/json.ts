@@ -1,6 +1,6 @@
 import { isHandle } from '../../entity/is-handle.js';
 import type { EcsType } from './ecs-type.js';
-import { badBytes, inField, misfit, tooDeep } from './faults.js';
+import { badBytes, misfit, tooDeep, underField } from './faults.js';
 import { MAX_DEPTH } from './limits.js';
 
 const WANTED = 'plain objects, arrays, strings, finite numbers, booleans and null';
@@ -18,12 +18,8 @@ function checkValue(value: unknown, depth: number): void {
     throw misfit(value, `JSON, since it is an instance of ${value.constructor?.name || 'a class'}`, WANTED);
   if (depth >= MAX_DEPTH) throw tooDeep();
   for (const [key, item] of isArray ? (value as unknown[]).entries() : Object.entries(value)) {
-    try {
-      // A field that is left out reads as `undefined` again.
-      if (isArray || item !== undefined) checkValue(item, depth + 1);
-    } catch (error) {
-      throw inField(error, key);
-    }
+    // A field that is left out reads as `undefined` again.
+    if (isArray || item !== undefined) underField(key, () => checkValue(item, depth + 1));
   }
 }
 

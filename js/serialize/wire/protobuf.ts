@@ -1,6 +1,6 @@
 import { describe, failure } from '../../errors.js';
 import type { EcsType } from './ecs-type.js';
-import { badBytes, inField, misfit, reasonOf, tooDeep } from './faults.js';
+import { badBytes, misfit, reasonOf, tooDeep, underField } from './faults.js';
 import { MAX_DEPTH } from './limits.js';
 import { float32, float64, int32, int64, uint32, uint64 } from './numbers.js';
 
@@ -35,26 +35,18 @@ const isUnsigned = (type: string): boolean => type.startsWith('uint') || type.st
 const isObject = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && Object.prototype.toString.call(value) === '[object Object]';
 
-function under<T>(key: string | number, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw inField(error, key);
-  }
-}
-
 /** Converts a field's one value, or each of its list or map. */
 function convertField(field: Field, value: unknown, depth: number, convert: Convert): unknown {
   if (field.map) {
     if (!isObject(value)) throw misfit(value, 'a protobuf map', 'a plain object');
     const entries = Object.entries(value);
     return Object.fromEntries(
-      entries.map(([key, item]) => [key, under(key, () => convert(field, item, depth))]),
+      entries.map(([key, item]) => [key, underField(key, () => convert(field, item, depth))]),
     );
   }
   if (!field.repeated) return convert(field, value, depth);
   if (!Array.isArray(value)) throw misfit(value, 'a repeated field', 'an array');
-  return Array.from(value, (item, index) => under(index, () => convert(field, item, depth)));
+  return Array.from(value, (item, index) => underField(index, () => convert(field, item, depth)));
 }
 
 /** A checked scalar as protobufjs takes it. Left to itself, protobufjs wraps numbers and coerces the rest. */
@@ -76,7 +68,7 @@ function checkKeys({ keyType = '' }: Field, map: Fields): void {
   if (!/(32|64)$/.test(keyType)) return;
   for (const key of Object.keys(map)) {
     const number = !/^-?\d+$/.test(key) ? key : keyType.endsWith('64') ? BigInt(key) : Number(key);
-    under(key, () => toScalar(keyType, number));
+    underField(key, () => toScalar(keyType, number));
   }
 }
 
@@ -93,7 +85,7 @@ function toMessage(type: Partial<ProtobufMessageType>, value: unknown, depth: nu
     const given =
       field.name in Object.prototype && !Object.hasOwn(value, field.name) ? null : value[field.name];
     if (given == null) continue;
-    under(field.name, () => {
+    underField(field.name, () => {
       message[field.name] = convertField(field, given, depth, toWire);
       if (field.map) checkKeys(field, given as Fields);
     });
@@ -130,7 +122,7 @@ function fromMessage(type: Partial<ProtobufMessageType>, message: Fields, depth:
     const stored = keyType?.endsWith('64')
       ? withDecimalKeys(message[name] as Fields, keyType)
       : message[name];
-    entries.push([name, under(name, () => convertField(field, stored, depth, fromWire))]);
+    entries.push([name, underField(name, () => convertField(field, stored, depth, fromWire))]);
   }
   return Object.fromEntries(entries);
 }

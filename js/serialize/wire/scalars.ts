@@ -2,7 +2,7 @@ import { describe, failure } from '../../errors.js';
 import type { ByteBuffer } from './byte-buffer.js';
 import { badBytes, misfit } from './faults.js';
 import { int32 } from './numbers.js';
-import { defineSchema, type ISchema } from './schema.js';
+import { defineSchema, shapeOf, type ISchema } from './schema.js';
 
 const zero = (): number => 0;
 
@@ -14,7 +14,7 @@ export function readFlag(reader: ByteBuffer): boolean {
 }
 
 export const boolean = defineSchema<boolean>(
-  1,
+  { kind: 'Boolean', leastSize: 1 },
   () => false,
   (value, builder) => {
     if (typeof value !== 'boolean') throw misfit(value, 'a boolean', 'true or false');
@@ -24,50 +24,50 @@ export const boolean = defineSchema<boolean>(
 );
 
 export const string = defineSchema<string>(
-  4,
+  { kind: 'String', leastSize: 4 },
   () => '',
   (value, builder) => builder.writeUtf8String(value),
   (reader) => reader.readUtf8String(),
 );
 export const float = defineSchema(
-  4,
+  { kind: 'Float', leastSize: 4 },
   zero,
   (value, builder) => builder.writeFloat32(value),
   (reader) => reader.readFloat32(),
 );
 export const double = defineSchema(
-  8,
+  { kind: 'Double', leastSize: 8 },
   zero,
   (value, builder) => builder.writeFloat64(value),
   (reader) => reader.readFloat64(),
 );
 export const byte = defineSchema(
-  1,
+  { kind: 'Byte', leastSize: 1 },
   zero,
   (value, builder) => builder.writeInt8(value),
   (reader) => reader.readInt8(),
 );
 export const short = defineSchema(
-  2,
+  { kind: 'Short', leastSize: 2 },
   zero,
   (value, builder) => builder.writeInt16(value),
   (reader) => reader.readInt16(),
 );
 export const int = defineSchema(
-  4,
+  { kind: 'Int', leastSize: 4 },
   zero,
   (value, builder) => builder.writeInt32(value),
   (reader) => reader.readInt32(),
 );
 export const entity = defineSchema(
-  4,
+  { kind: 'Entity', leastSize: 4 },
   zero,
   (value, builder) => builder.writeEntity(value),
   (reader) => reader.readEntity(),
 );
 
 export const long = defineSchema(
-  8,
+  { kind: 'Int64', leastSize: 8 },
   zero,
   (value, builder) => {
     if (!Number.isInteger(value) || value < -(2 ** 63) || value >= 2 ** 63) {
@@ -112,7 +112,7 @@ export function enumOf<T>(
   if (!members.has(defaultValue))
     throw failure(`the default of ${caller} is ${describe(defaultValue)}. Pass one of ${shown}.`, TypeError);
   return defineSchema(
-    4,
+    shapeOf(base)!,
     () => defaultValue,
     (value, builder) => {
       if (!members.has(value)) throw misfit(value, 'a member of the enum', `one of ${shown}`);

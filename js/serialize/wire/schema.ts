@@ -7,21 +7,39 @@ export interface ISchema<T = unknown> extends EcsType<T> {
   create(): T;
 }
 
-const leastSizes = new WeakMap<EcsType, number>();
+/** The schemas that hold no other. An enum counts as the `Int` or the `String` that it is written as. */
+export type ScalarKind =
+  'Boolean' | 'String' | 'Float' | 'Double' | 'Byte' | 'Short' | 'Int' | 'Int64' | 'Entity';
 
-/** Makes a schema whose values take at least `leastSize` bytes. */
+/** The fields of a `Map` or the cases of a `OneOf`, in the order of the bytes. */
+export type Members = readonly (readonly [name: string, type: EcsType])[];
+
+/** How a schema lays its bytes out. `leastSize` is the fewest that a value takes. */
+export type Shape = { readonly leastSize: number } & (
+  | { readonly kind: ScalarKind }
+  | { readonly kind: 'Array' | 'Optional'; readonly item: EcsType }
+  | { readonly kind: 'OneOf'; readonly members: Members }
+  | { readonly kind: 'Map'; readonly members: Members; defaultOf(name: string, type: EcsType): unknown }
+);
+
+const shapes = new WeakMap<EcsType, Shape>();
+
 export function defineSchema<T>(
-  leastSize: number,
+  shape: Shape,
   create: () => T,
   serialize: (value: T, builder: ByteBuffer) => void,
   deserialize: (reader: ByteBuffer) => T,
 ): ISchema<T> {
   const schema = Object.freeze({ serialize, deserialize, create });
-  leastSizes.set(schema, leastSize);
+  shapes.set(schema, shape);
   return schema;
 }
 
-/** The fewest bytes that a value takes. Of a user's own type nothing is known. */
+/** Of a user's own type nothing is known. */
+export function shapeOf(type: EcsType): Shape | undefined {
+  return shapes.get(type);
+}
+
 export function leastSizeOf(type: EcsType): number {
-  return leastSizes.get(type) ?? 0;
+  return shapes.get(type)?.leastSize ?? 0;
 }

@@ -13,7 +13,7 @@ test('an entity field is a column of ids that starts as none', () => {
 
 test.each([1, 200])('every way to write takes a handle without coercing it, for %i entities', (count) => {
   const [first, second, third] = [world.spawn(), world.spawn(), world.spawn()];
-  const coerce = vi.spyOn(Object.getPrototypeOf(first), Symbol.toPrimitive);
+  const coerce = vi.spyOn(Object.getPrototypeOf(first), Symbol.toPrimitive as never);
   onTestFinished(() => coerce.mockRestore());
   const aims = () => [...new Set(world.query(Aim).map((entity) => entity.get(Aim)!.at))];
 
