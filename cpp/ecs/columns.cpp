@@ -31,6 +31,10 @@ bool Columns::reserve(Id id) {
   std::uint32_t grown = capacity_;
   while (grown <= id) grown *= 2;
 
+  std::uint64_t bytes = 0;
+  for (const Column& column : columns_) bytes += std::uint64_t{grown} * column.row_bytes;
+  if (!Arena::shared().could_hold(bytes)) return false;
+
   const std::uint32_t first_new = retired_.size();
   if (!retired_.reserve(std::size_t{first_new} + columns_.size())) return false;
   for (const Column& column : columns_) {

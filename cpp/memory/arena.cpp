@@ -3,12 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#ifdef __EMSCRIPTEN__
-#include <unistd.h>
-#else
-#include <sys/mman.h>
-#endif
-
 namespace parvi {
 namespace {
 
@@ -16,23 +10,6 @@ constexpr std::size_t kMinExtension = std::size_t{1} << 20U;
 
 constexpr std::size_t round_up(std::size_t bytes) {
   return (bytes + Arena::kAlignment - 1) & ~(Arena::kAlignment - 1);
-}
-
-// Pages that the heap will never hand out. Under Wasm, consecutive calls give adjacent pages unless the
-// heap grew in between, which lets freed blocks merge across calls.
-std::byte* claim_pages(std::size_t bytes) {
-#ifdef __EMSCRIPTEN__
-  const auto top = reinterpret_cast<std::uintptr_t>(sbrk(0));
-  const std::size_t padding = round_up(top) - top;
-  void* pages = sbrk(static_cast<std::intptr_t>(padding + bytes));
-  if (reinterpret_cast<std::intptr_t>(pages) == -1) return nullptr;
-  // A starting worker may have moved the break between the two calls, which spoils the alignment.
-  if (reinterpret_cast<std::uintptr_t>(pages) != top) return claim_pages(bytes);
-  return static_cast<std::byte*>(pages) + padding;
-#else
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return pages == MAP_FAILED ? nullptr : static_cast<std::byte*>(pages);
-#endif
 }
 
 }  // namespace
@@ -55,8 +32,9 @@ Block Arena::allocate(std::uint64_t bytes) {
     return static_cast<std::size_t>(range.end - range.begin) >= size;
   };
   Range* range = std::ranges::find_if(free_, fits);
-  if (range == free_.end()) {
-    if (!extend(std::max(size, kMinExtension))) return {};
+  while (range == free_.end()) {
+    // It takes a second round only if a starting worker has grown the heap at the wrong moment.
+    if (!free_.reserve(free_.size() + live_blocks_ + 2) || !extend(size)) return {};
     range = std::ranges::find_if(free_, fits);
   }
 
@@ -68,10 +46,24 @@ Block Arena::allocate(std::uint64_t bytes) {
   return {this, data, size};
 }
 
-bool Arena::extend(std::size_t bytes) {
-  std::byte* pages = claim_pages(bytes);
-  if (pages == nullptr) return false;
-  insert_free({.begin = pages, .end = pages + bytes});
+bool Arena::could_hold(std::uint64_t bytes) const {
+  return bytes <= spare_bytes() || pages::could_supply_arena(bytes - spare_bytes());
+}
+
+bool Arena::extend(std::size_t block_bytes) {
+  // A free range that new pages will adjoin is part of the block.
+  const bool adjoins = !free_.empty() && free_.back().end == pages::frontier();
+  const auto held = static_cast<std::size_t>(adjoins ? free_.back().end - free_.back().begin : 0);
+  std::size_t bytes = std::max(block_bytes - held, kMinExtension);
+  if (!adjoins) pages::make_way_for(bytes);
+  std::byte* begin = pages::claim(bytes);
+  if (begin == nullptr) {
+    bytes = std::max(block_bytes, kMinExtension);
+    begin = pages::take_from_heap(bytes);
+  }
+  if (begin == nullptr) return false;
+  bytes_held_ += bytes;
+  insert_free({.begin = begin, .end = begin + bytes});
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "memory/pages.hpp"
 #include "memory/vector.hpp"
 
 namespace parvi {
@@ -47,16 +48,20 @@ class Block {
 // engine's bookkeeping. Only the thread that owns the engine may use it.
 class Arena {
  public:
-  static constexpr std::size_t kAlignment = 64;
-  // The whole memory is at most 2 GiB.
-  static constexpr std::uint64_t kMaxBlockBytes = (std::uint64_t{1} << 31U) - (std::uint64_t{1} << 20U);
+  static constexpr std::size_t kAlignment = pages::kAlignment;
+  static constexpr std::uint64_t kMaxBlockBytes = pages::kMaxBytes;
 
   static Arena& shared();
 
   // Returns an empty block when memory runs out.
   [[nodiscard]] Block allocate(std::uint64_t bytes);
 
+  // False if blocks of that total size cannot all be had. Ask before allocating several, so that a request
+  // which fails halfway does not take the heap's pages for good.
+  [[nodiscard]] bool could_hold(std::uint64_t bytes) const;
+
   [[nodiscard]] std::size_t bytes_in_use() const { return bytes_in_use_; }
+  [[nodiscard]] std::size_t spare_bytes() const { return bytes_held_ - bytes_in_use_; }
 
  private:
   friend class Block;
@@ -66,7 +71,7 @@ class Arena {
     std::byte* end;
   };
 
-  [[nodiscard]] bool extend(std::size_t bytes);
+  [[nodiscard]] bool extend(std::size_t block_bytes);
   void release(Range range);
   void insert_free(Range range);
 
@@ -74,6 +79,7 @@ class Arena {
   Vector<Range> free_;
   std::size_t live_blocks_ = 0;
   std::size_t bytes_in_use_ = 0;
+  std::size_t bytes_held_ = 0;
 };
 
 }  // namespace parvi
