@@ -2,7 +2,7 @@ import { NO_ID, Reuse, WORLD_ENTITY } from '../engine/constants.js';
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { IsA, prefabsOf } from '../prefab/is-a.js';
-import { checkStaticTerms, isModifier } from '../query/modifiers.js';
+import { checkStaticTerms, EVEN_EXCLUDED, isModifier } from '../query/modifiers.js';
 import { asRelation } from '../relation/pair.js';
 import type { Relation } from '../relation/types.js';
 import { definitionOf } from '../trait/definition.js';
@@ -96,7 +96,7 @@ export function hasComponent(world: World, eid: number, component: AnyComponent)
   if (definition !== undefined) return state.stores[definition.index]?.has(id) ?? false;
   if (!isModifier(term)) return state.handleOf(id).has(term);
   checkStaticTerms([term], 'hasComponent');
-  return state.queries.view([term], true).query.matches(id);
+  return state.queries.view([term, EVEN_EXCLUDED], true).query.matches(id);
 }
 
 function remove(world: World, eid: number, components: unknown[], reset: boolean, caller: string): void {

@@ -88,7 +88,24 @@ export function toAddable(arg: unknown, caller: string): unknown {
   }
   checkNotAList(arg, caller, isComponentObject(arg[1]));
   const component = toComponent(arg[0], caller);
-  return component === arg[0] ? arg : joinParams(component, arg[1]);
+  if (component === arg[0]) return arg;
+  // By the time that a prefab is used, the component may have a hook.
+  if (caller !== 'definePrefab') warnIfSecondStore(definitionOf(component)!, arg[1], caller);
+  return joinParams(component, arg[1]);
+}
+
+let hasWarned = false;
+
+/** `[A, B]` of two plain objects is valid, so it cannot be refused. But without an add hook nothing gets B. */
+function warnIfSecondStore({ hooks }: Definition, params: unknown, caller: string): void {
+  if (hasWarned || hooks.arrivals.size > 0 || typeof params !== 'object' || params === null) return;
+  const isColumn = (value: unknown): boolean => Array.isArray(value) || ArrayBuffer.isView(value);
+  if (!isColumn(params) && !Object.values(params).every(isColumn)) return;
+  hasWarned = true;
+  console.warn(
+    `parvi: ${caller} read [A, B] as A with the params B, but A has no add hook to take them. ` +
+      'If B is a component, pass the two one by one.',
+  );
 }
 
 /** Whether a value is more likely another component than params. A string or a number is likely params. */

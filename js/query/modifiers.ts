@@ -55,6 +55,9 @@ export class ModifierTerm {
   }
 }
 
+/** As the last term, lets a query match excluded entities too. */
+export const EVEN_EXCLUDED = /* @__PURE__ */ new ModifierTerm('even-excluded', 0, []);
+
 /** Whether a value was made by a modifier. */
 export function isModifier(value: unknown): value is ModifierTerm {
   return (value as Partial<ModifierTerm> | null | undefined)?.[$modifier] === true;

@@ -8,7 +8,15 @@ import { definitionOf, type Definition } from '../trait/definition.js';
 import { IsExcluded } from '../trait/trait.js';
 import type { WorldState } from '../world/state.js';
 import type { Store } from '../world/store.js';
-import { isModifier, NOT_ID, ANY_PAIR_ID, HIERARCHY_ID, TARGETS_ID, termsOf } from './modifiers.js';
+import {
+  EVEN_EXCLUDED,
+  isModifier,
+  NOT_ID,
+  ANY_PAIR_ID,
+  HIERARCHY_ID,
+  TARGETS_ID,
+  termsOf,
+} from './modifiers.js';
 
 // The engine evaluates a query by recursion, on a small stack.
 const MAX_DEPTH = 32;
@@ -64,6 +72,7 @@ export class Program {
   }
 
   private visible(terms: readonly unknown[], depth: number): Node[] {
+    if (terms.at(-1) === EVEN_EXCLUDED) return this.parseAll(terms, depth);
     return [...this.parseAll(terms, depth), node(Op.none, this.parseAll([IsExcluded], 0))];
   }
 

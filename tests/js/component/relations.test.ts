@@ -12,6 +12,7 @@ import {
   getStore,
   hasComponent,
   Hierarchy,
+  IsExcluded,
   Not,
   onAdd,
   onRemove,
@@ -166,6 +167,15 @@ describe('removing a target', () => {
     removeEntity(world, 2);
     expect(ids(Part)).toEqual([1]);
   });
+});
+
+test('hasComponent answers for an excluded entity, which queries go on hiding', () => {
+  const parent = addEntity(world, IsExcluded);
+  const child = addEntity(world, IsExcluded, ChildOf(parent));
+  const terms = [Wildcard(parent), Wildcard(ChildOf), Not(ChildOf), Or(ChildOf, trait())];
+  expect(terms.map((term) => hasComponent(world, child, term))).toEqual([true, false, false, true]);
+  expect(terms.map((term) => hasComponent(world, parent, term))).toEqual([false, true, true, false]);
+  expect(terms.flatMap((term) => ids(term))).toEqual([]);
 });
 
 test('Wildcard matches any target, any relation to an entity, or the targets of a relation', () => {

@@ -301,3 +301,15 @@ describe('bad input changes nothing', () => {
     expect(() => defineComponent(() => [], 5 as never)).toThrow(/^parvi: .*function/);
   });
 });
+
+test('an array of two new stores gets one warning, and a plain value with params gets none', () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  const Hooked = { path: [] };
+  onAdd(Hooked, () => {});
+  const eid = addEntity(world, [{ x: [] }, { x: 1 }], [Hooked, { path: [1, 2] }]);
+  expect(warn).not.toHaveBeenCalled();
+  addComponents(world, eid, [{ x: [] }, { speed: new Float32Array(8) }]);
+  addComponents(world, eid, [{ x: [] }, {}]);
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/^parvi: addComponents .*one by one/)]]);
+  warn.mockRestore();
+});

@@ -80,10 +80,7 @@ function inspect(scene: Scene): Step {
   const { api, world, random, reference, run } = scene;
   const id = random.oneIn(4) ? random.below(reference.extent + 2) : scene.being().id;
   const being = reference.living.get(id);
-  // A called wildcard is a query, and so never matches an excluded entity.
-  const isQuery = random.oneIn(3);
-  const isHidden = isQuery && being?.parts.has(run.excluded);
-  const term = isQuery ? scene.wildcard() : anySelector(scene, being);
+  const term = random.oneIn(3) ? scene.wildcard() : anySelector(scene, being);
   const [real, relation] = [scene.real(term), scene.relation()];
   return {
     text: `inspect(${id}, ${showTerms([term])}, ${relation.name})`,
@@ -99,7 +96,7 @@ function inspect(scene: Scene): Step {
     expect: (result) =>
       assert.deepEqual(result, {
         exists: being !== undefined && id !== 0,
-        has: being !== undefined && !isHidden && holds(reference, being, term),
+        has: being !== undefined && holds(reference, being, term),
         targets: being?.partsOf(relation).map(({ target }) => target!.id) ?? [],
         prefabs: run.prefabs.filter((it) => being?.parts.has(it)).map(({ name }) => name),
       }),
