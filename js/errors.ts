@@ -7,7 +7,18 @@ export function failure(text: string, Kind: new (message: string) => Error = Err
 export function outOfMemory(action: string): Error {
   return failure(
     `out of memory while ${action}; nothing was changed. ` +
-      'The engine holds at most 2 GiB: destroy a world, dispose of a particle system or ask for less.',
+      'The engine holds at most 2 GiB, or what the device allows: destroy a world, dispose of a particle ' +
+      'system or ask for less.',
+    RangeError,
+  );
+}
+
+/** The error for a spawn that changed nothing because there are no more ids, or else no more memory. */
+export function cannotSpawn(count: number, lacksIds = false): Error {
+  const action = `spawning ${count === 1 ? 'an entity' : `${count} entities`}`;
+  if (!lacksIds) return outOfMemory(action);
+  return failure(
+    `${action} would pass a world's limit of 2^27 ids; nothing was changed. Destroy some, or use another world.`,
     RangeError,
   );
 }

@@ -26,9 +26,13 @@ PARVI_CALL Address world_scratch(World* world, uint32_t words) { return address_
 
 PARVI_CALL uint32_t world_scratch_size(World* world) { return world->scratch_size(); }
 
+// Returns -1 when memory runs out, and -2 when ids do.
 PARVI_CALL int world_reserve_entities(World* world, uint32_t count) {
-  return or_failure(world->reserve_entities(count));
+  if (const auto highest = world->reserve_entities(count)) return static_cast<int>(*highest);
+  return world->entities().highest_of_next(count) < parvi::ecs::kMaxEntities ? -1 : -2;
 }
+
+PARVI_CALL void world_list_next_ids(World* world, uint32_t count) { world->list_next_ids(count); }
 
 // Returns the generation; world_reserve_entities has told the id.
 PARVI_CALL uint32_t world_spawn(World* world) { return world->entities().generation(world->spawn()); }
@@ -67,7 +71,9 @@ PARVI_CALL void world_begin_destroy(World* world, Id id) { world->begin_destroy(
 
 PARVI_CALL bool world_is_leaving(World* world, Id id) { return world->is_leaving(id); }
 
-PARVI_CALL int world_plan_destroy(World* world, Id id) { return or_failure(world->plan_destroy(id)); }
+PARVI_CALL uint32_t world_plan_destroy(World* world, Id id, uint32_t skipped) {
+  return world->plan_destroy(id, skipped);
+}
 
 PARVI_CALL uint32_t world_finish_destroy(World* world, Id id, Reuse reuse) {
   return world->finish_destroy(id, reuse);
@@ -161,4 +167,4 @@ PARVI_CALL int world_run_query(World* world, uint32_t query, uint32_t wanted) {
 
 PARVI_CALL bool world_matches(World* world, uint32_t query, Id id) { return world->query(query).matches(id); }
 
-PARVI_CALL int world_list_transitions(World* world) { return or_failure(world->list_transitions()); }
+PARVI_CALL uint32_t world_list_transitions(World* world) { return world->list_transitions(); }

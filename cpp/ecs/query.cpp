@@ -63,7 +63,7 @@ std::uint32_t Query::run(Id* out, std::uint32_t wanted) {
       const Lanes found = select(group, ~Lanes{});
       end = write_ids(found, group, end);
       if (is_tracking_) {
-        settle_events(group, found);
+        if (wanted > 0) settle_events(group, found);
       } else if (static_cast<std::uint32_t>(end - out) >= wanted) {
         return static_cast<std::uint32_t>(end - out);
       }

@@ -70,7 +70,8 @@ class Query {
   [[nodiscard]] bool catch_up(Tick& clock);
 
   // Writes the matches in ascending order and returns their number. `out` has room for every id in use.
-  // A query without tracking terms may stop once it has found `wanted`.
+  // A query without tracking terms may stop once it has found `wanted`. One with them finds all, and
+  // if none are wanted it leaves them to be reported again.
   std::uint32_t run(Id* out, std::uint32_t wanted);
 
   [[nodiscard]] bool matches(Id id) const { return any(select(id / kGroupIds, lane_of(id))); }
@@ -88,9 +89,9 @@ class Query {
   void touch(Id id) { touched_.set(id); }
   // Returns false if the event cannot matter to this query.
   bool touch(const Component& component, Id id, Event event);
-  [[nodiscard]] std::uint32_t touched_count() const { return touched_.count(); }
   // Writes the query's index and an id for each change, flagged if it entered. `barred` ids cannot enter.
-  std::uint32_t* write_transitions(const Bitset& barred, std::uint32_t* out);
+  // The changes that do not fit below `limit` stay touched.
+  std::uint32_t* write_transitions(const Bitset& barred, std::uint32_t* out, const std::uint32_t* limit);
   [[nodiscard]] bool observation_is_exact(const Bitset& barred) const;
 
   // Whether the world has this query on its list of touched queries.

@@ -47,18 +47,25 @@ void Query::touch_through_pairs(std::uint32_t index, Id id) {
   touched_.set(id);
 }
 
-std::uint32_t* Query::write_transitions(const Bitset& barred, std::uint32_t* out) {
+std::uint32_t* Query::write_transitions(const Bitset& barred, std::uint32_t* out,
+                                        const std::uint32_t* limit) {
   touched_.for_each_group([&](std::uint32_t group) {
+    if (out == limit) return;
     const Lanes touched = touched_.group(group);
     const Lanes before = inside_.group(group);
     const Lanes now = select(group, touched & (before | ~barred.group(group)));
     const Lanes changed = (before & touched) ^ now;
+    Lanes untold{};
     for_each_id(changed, group, [&](Id id) {
+      if (out == limit) {
+        untold |= lane_of(id);
+        return;
+      }
       *out++ = index_;
       *out++ = any(now & lane_of(id)) ? id | kIdFlag : id;
     });
-    inside_.assign(group, before ^ changed);
-    touched_.assign(group, Lanes{});
+    inside_.assign(group, before ^ changed ^ untold);
+    touched_.assign(group, untold);
   });
   return out;
 }

@@ -3,6 +3,7 @@
 #include "ecs/world.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace parvi::ecs {
 namespace {
@@ -52,7 +53,8 @@ bool World::grow(std::uint64_t needed) {
   // Entities come last: the wrapper reads the living set in place and looks for it anew only if it grew.
   const bool reserved = scratch_.reserve_exactly(capacity) && scratch(capacity) != nullptr &&
                         leaving_.reserve(capacity) && std::ranges::all_of(observed_, reserve_observed) &&
-                        (!tracks(Event::kRemoved) || classes_at_death_.resize(capacity)) &&
+                        (!tracks(Event::kRemoved) || (classes_at_death_.reserve_exactly(capacity) &&
+                                                      classes_at_death_.resize(capacity))) &&
                         entities_.reserve(capacity);
   if (reserved) capacity_ = capacity;
   return reserved;
@@ -87,6 +89,12 @@ std::uint64_t World::version() const {
   return sum;
 }
 
+void World::list_next_ids(std::uint32_t count) {
+  Id* out = scratch_.data();
+  entities_.for_each_next_reused(count, [&out](Id id) { *out++ = id; });
+  std::iota(out, scratch_.data() + count, entities_.extent());
+}
+
 std::uint32_t World::list_entities() {
   const Bitset& alive = entities_.alive();
   Id* end = scratch_.data();
@@ -107,12 +115,12 @@ Id World::highest_listed(std::uint32_t count) const {
 }
 
 Count World::create_component(const ComponentOptions& options, std::span<const std::byte> default_rows) {
-  // What can never fit is refused before any column is filled.
+  // What cannot fit is refused before any column is filled.
   std::uint64_t row_bytes = 0;
   for (std::size_t at = 0; at < default_rows.size(); at += 1 + static_cast<std::size_t>(default_rows[at])) {
     row_bytes += static_cast<std::size_t>(default_rows[at]);
   }
-  if (row_bytes * options.capacity > Arena::kMaxBlockBytes) return std::nullopt;
+  if (!Arena::shared().could_hold(row_bytes * options.capacity)) return std::nullopt;
 
   const std::uint32_t index = components_.size();
   Owned<Component> component(heap_new<Component>(index, options));

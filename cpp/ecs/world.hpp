@@ -83,6 +83,8 @@ class World {
   }
   // Lists the new ids.
   void spawn_many(std::uint32_t count);
+  // Lists the ids that the next `count` spawns will use, which must be reserved.
+  void list_next_ids(std::uint32_t count);
   // Lists every living id.
   std::uint32_t list_entities();
   // The position of the first listed id that is not alive, or `count`.
@@ -96,7 +98,7 @@ class World {
   // Moves whenever any entity, member or pair comes or goes.
   [[nodiscard]] std::uint64_t version() const;
 
-  // Destruction, which never allocates.
+  // Destruction, which cannot fail.
 
   // Destroys the listed entities and their cascades, and lists them. An entity that listeners must hear of
   // first is left whole and listed with kIdFlag; the caller takes it through the three steps below. The
@@ -119,7 +121,8 @@ class World {
   void begin_destroy(Id id) { leaving_.set(id); }
   // Lists what listeners must hear of, kPartWords each: component, source, target (kNoId unless it is a
   // pair), and the entity that this pair takes along (or kNoId). The caller removes these itself.
-  [[nodiscard]] Count plan_destroy(Id id);
+  // It leaves out the first `skipped` parts. If the scratch comes back full, there may be more.
+  std::uint32_t plan_destroy(Id id, std::uint32_t skipped);
   std::uint32_t finish_destroy(Id id, Reuse reuse);
   [[nodiscard]] bool is_leaving(Id id) const { return leaving_.test(id); }
   // Whether listeners must hear of every entity before it is destroyed.
@@ -193,8 +196,9 @@ class World {
   [[nodiscard]] Count run(Query& query, std::uint32_t wanted);
   [[nodiscard]] bool observe(Query& query);
   void unobserve(Query& query);
-  // Lists two words for each entity that has entered or left an observed query: see Query.
-  [[nodiscard]] Count list_transitions();
+  // Lists two words for each entity that has entered or left an observed query: see Query. If the
+  // scratch comes back full, there may be more. A tracking query that lacks memory waits for a later call.
+  std::uint32_t list_transitions();
 
  private:
   [[nodiscard]] bool grow(std::uint64_t needed);

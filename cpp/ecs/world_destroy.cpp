@@ -83,10 +83,14 @@ void World::dismantle(Id id, std::uint32_t& doomed, Reuse reuse) {
   if (!existence_observers_.empty()) touch_existence_observers(id);
 }
 
-Count World::plan_destroy(Id id) {
+std::uint32_t World::plan_destroy(Id id, std::uint32_t skipped) {
   std::uint32_t parts = 0;
   bool fits = true;
   const auto list = [&](const Component& component, Id source, Id target, Id dependent) {
+    if (skipped > 0) {
+      --skipped;
+      return;
+    }
     fits = fits && scratch((std::size_t{parts} + 1) * kPartWords) != nullptr;
     if (!fits) return;
     const std::array part{component.index, source, target, dependent == kWorldEntity ? kNoId : dependent};
@@ -107,7 +111,7 @@ Count World::plan_destroy(Id id) {
       if (target != id) list(component, id, target, cascades ? target : kNoId);
     });
   });
-  return fits ? Count{parts} : std::nullopt;
+  return parts;
 }
 
 }  // namespace parvi::ecs

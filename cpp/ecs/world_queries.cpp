@@ -108,19 +108,17 @@ void World::enqueue(Query& query) {
   if (!std::exchange(query.is_queued, true)) touched_queries_.push_reserved(&query);
 }
 
-Count World::list_transitions() {
-  std::size_t most = 0;
+std::uint32_t World::list_transitions() {
+  std::uint32_t* end = scratch_.data();
+  const std::uint32_t* limit = end + (scratch_.size() & ~1U);
+  std::uint32_t waiting = 0;
   for (Query* query : touched_queries_) {
-    if (!query->catch_up(clock_)) return std::nullopt;
-    most += query->touched_count();
+    const bool is_ready = end != limit && query->catch_up(clock_);
+    if (is_ready) end = query->write_transitions(leaving_, end, limit);
+    query->is_queued = !is_ready || end == limit;
+    if (query->is_queued) touched_queries_[waiting++] = query;
   }
-  std::uint32_t* end = scratch(most * 2);
-  if (end == nullptr) return std::nullopt;
-  for (Query* query : touched_queries_) {
-    end = query->write_transitions(leaving_, end);
-    query->is_queued = false;
-  }
-  touched_queries_.clear();
+  touched_queries_.truncate(waiting);
   return static_cast<std::uint32_t>(end - scratch_.data()) / 2;
 }
 

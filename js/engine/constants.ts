@@ -1,11 +1,14 @@
 // These mirror cpp/ecs.
 
 export const MAX_ENTITIES = 2 ** 27;
+/** The least bookkeeping that an id takes: its slot, and its word of the list. */
+export const ENTITY_BYTES = 12;
 export const WORLD_ENTITY = 0;
 export const EXCLUDED_COMPONENT = 0;
 export const NO_ID = -1;
 export const NO_PAIR = 0;
 export const ALONE = -1;
+export const NO_MORE_IDS = -2;
 export const ID_MASK = 0x7fffffff;
 export const TERM_WORDS = 5;
 export const PART_WORDS = 4;

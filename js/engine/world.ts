@@ -1,6 +1,6 @@
 import type { MainModule, World as BoundWorld } from '../../wasm-build/generated/engine.js';
-import { outOfMemory } from '../errors.js';
-import { MAX_ENTITIES, TERM_WORDS, type Cascade, type Event, type Reuse } from './constants.js';
+import { cannotSpawn, outOfMemory } from '../errors.js';
+import { MAX_ENTITIES, NO_MORE_IDS, TERM_WORDS, type Cascade, type Event, type Reuse } from './constants.js';
 import { NO_WORDS, ENDS_WORDS } from './views.js';
 import { engine, viewAt, type ViewConstructor } from './module.js';
 
@@ -110,9 +110,15 @@ export class EngineWorld {
     if (highest >>> 5 >= this.alive.length) {
       this.#findAlive();
       this.#findList(0);
-      if (highest < 0) throw outOfMemory(count === 1 ? 'spawning an entity' : `spawning ${count} entities`);
+      if (highest < 0) throw cannotSpawn(count, highest === NO_MORE_IDS);
     }
     return highest;
+  }
+
+  /** The ids that the next `count` reserved spawns will use, until the next call that lists something. */
+  nextIds(count: number): Int32Array {
+    calls.world_list_next_ids(this.#address, count);
+    return this.list(count);
   }
 
   #findAlive(): void {
@@ -177,10 +183,10 @@ export class EngineWorld {
     return calls.world_is_leaving(this.#address, id) !== 0;
   }
 
-  planDestroy(id: number): number {
-    const parts = calls.world_plan_destroy(this.#address, id);
+  planDestroy(id: number, skipped: number): number {
+    const parts = calls.world_plan_destroy(this.#address, id, skipped);
     this.#findList(0);
-    return checked(parts, 'destroying an entity');
+    return parts;
   }
 
   finishDestroy(id: number, reuse: Reuse): number {
@@ -359,11 +365,8 @@ export class EngineWorld {
     this.#world.unobserve(query);
   }
 
-  /** Returns a negative number when memory runs out; the transitions then wait for the next call. */
   listTransitions(): number {
-    const transitions = calls.world_list_transitions(this.#address);
-    this.#findList(0);
-    return transitions;
+    return calls.world_list_transitions(this.#address);
   }
 }
 

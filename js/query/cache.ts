@@ -207,13 +207,16 @@ export class QueryCache {
   /** Appends a notice for each entity that has entered or left an observed query. */
   withTransitions(earlier: Notice[] | undefined): Notice[] | undefined {
     const engine = this.world.running();
-    const words = engine.listTransitions() * 2;
-    const list = engine.list(words);
     let notices = earlier;
-    for (let i = 0; i < words; i += 2) {
-      const id = list[i + 1] & ID_MASK;
-      const { signals } = this.byIndex[list[i]]!;
-      notices = withNotice(notices, signals.post(id, this.world.handleOf(id), undefined, list[i + 1] < 0));
+    for (let isFull = true; isFull;) {
+      const words = engine.listTransitions() * 2;
+      const list = engine.list(words);
+      for (let i = 0; i < words; i += 2) {
+        const id = list[i + 1] & ID_MASK;
+        const { signals } = this.byIndex[list[i]]!;
+        notices = withNotice(notices, signals.post(id, this.world.handleOf(id), undefined, list[i + 1] < 0));
+      }
+      isFull = words + 2 > list.length;
     }
     return notices;
   }

@@ -83,9 +83,11 @@ export class LiveQuery {
   }
 
   /** Lists the matches in their order. */
-  private run(engine: EngineWorld): number {
-    const count = engine.runQuery(this.index, MAX_ENTITIES);
+  private run(engine: EngineWorld, wanted = MAX_ENTITIES): number {
     const { hierarchy } = this.program;
+    // Ordering can fail, so it is tried on events that are not used up.
+    if (hierarchy !== undefined && this.isTracking && wanted > 0) this.run(engine, 0);
+    const count = engine.runQuery(this.index, wanted);
     const cycle = hierarchy === undefined ? NO_ID : engine.sortByDepth(hierarchy.index, count);
     if (cycle === NO_ID) return count;
     throw failure(

@@ -1,9 +1,15 @@
 import type { Handle } from '../entity/handle.js';
 import { $alive } from '../symbols.js';
 import type { Definition } from '../trait/definition.js';
+import { Addition } from '../world/addition.js';
+import { reserveFor } from '../world/additions.js';
 import { Attempt } from '../world/attempt.js';
+import { batch } from '../world/batch.js';
 import type { WorldState } from '../world/state.js';
 import { Pair } from './pair.js';
+
+/** Up to this many entities are moved or searched by a plain loop. */
+const FEW = 64;
 
 const rosters = new WeakMap<object, Roster>();
 
@@ -25,6 +31,8 @@ export class Roster {
   private readonly relation: Definition;
   private readonly trait: unknown;
   private isFilled = false;
+  /** Former members that are still in the list, until the open batch is closed. */
+  private readonly gone: Handle[] = [];
 
   constructor(list: Handle[], world: WorldState, parent: Handle, relation: Definition, trait: unknown) {
     this.list = list;
@@ -72,12 +80,35 @@ export class Roster {
   replace(start: number, end: number, items: readonly unknown[]): Handle[] {
     const { list, members } = this;
     const incoming = new Set(items.map((item) => this.check(item)));
-    if (incoming.size > 0) this.world.livingId(this.parent, 'the owner of an ordered list');
+    if (incoming.size > 0) this.reserve(incoming);
     const removed: Handle[] = [];
     for (let i = start; i < end; i++) removed.push(list[i]);
     if (removed.length + incoming.size === 0) return removed;
 
     for (const child of removed) members.delete(child);
+    if (incoming.size === 0) cut(list, start, end);
+    else this.insert(start, end, incoming);
+    this.applyToPairs(removed, incoming);
+    return removed;
+  }
+
+  /** So that memory does not run out once the list has changed. */
+  private reserve(incoming: ReadonlySet<Handle>): void {
+    const { world } = this;
+    world.livingId(this.parent, 'the owner of an ordered list');
+    let highest = 0;
+    for (const child of incoming) highest = Math.max(highest, child.entityId);
+    reserveFor(
+      world,
+      [new Addition(world.storeOf(this.relation), undefined, this.parent)],
+      incoming.size,
+      highest,
+      0,
+    );
+  }
+
+  private insert(start: number, end: number, incoming: ReadonlySet<Handle>): void {
+    const { list, members } = this;
     const tail: Handle[] = [];
     for (let i = end; i < list.length; i++) if (!incoming.has(list[i])) tail.push(list[i]);
     let length = start;
@@ -88,9 +119,6 @@ export class Roster {
     for (const child of incoming) members.add((list[length++] = child));
     for (const child of tail) list[length++] = child;
     list.length = length;
-
-    this.applyToPairs(removed, incoming);
-    return removed;
   }
 
   /** Reports a change of the list. */
@@ -125,18 +153,48 @@ export class Roster {
 
   private appendIfLinked(child: Handle): boolean {
     if (this.members.has(child) || !this.isLinked(child)) return false;
+    this.closeGaps();
     this.members.add((this.list[this.list.length] = child));
     return true;
   }
 
-  /** Array's own methods are many times slower than a loop on a subclass. */
   private drop(child: Handle): void {
-    const { list } = this;
     this.members.delete(child);
-    let index = list.length - 1;
-    while (index >= 0 && list[index] !== child) index--;
-    if (index < 0) return;
-    for (; index < list.length - 1; index++) list[index] = list[index + 1];
-    list.length = index;
+    if (!batch.isOpen) takeOut(this.list, child);
+    else if (this.gone.push(child) === 1) batch.chores.push(() => this.closeGaps());
   }
+
+  private closeGaps(): void {
+    const { list, gone } = this;
+    if (gone.length > FEW) {
+      const leavers = new Set(gone.splice(0));
+      let length = 0;
+      for (let i = 0; i < list.length; i++) if (!leavers.has(list[i])) list[length++] = list[i];
+      list.length = length;
+    }
+    while (gone.length > 0) takeOut(list, gone.pop()!);
+  }
+}
+
+function takeOut(list: Handle[], child: Handle): void {
+  const nearEnd = Math.max(list.length - FEW, 0);
+  let index = list.length - 1;
+  while (index >= nearEnd && list[index] !== child) index--;
+  if (index < nearEnd) index = asPlainArray(list, () => list.indexOf(child));
+  if (index >= 0) cut(list, index, index + 1);
+}
+
+function cut(list: Handle[], start: number, end: number): void {
+  if (list.length - end > FEW) return void asPlainArray(list, () => list.splice(start, end - start));
+  for (let i = end; i < list.length; i++) list[i - end + start] = list[i];
+  list.length -= end - start;
+}
+
+/** V8 searches and moves a plain array's elements as a block, and a subclass's one by one. */
+function asPlainArray<Result>(list: Handle[], work: () => Result): Result {
+  const own = Object.getPrototypeOf(list) as object;
+  Object.setPrototypeOf(list, Array.prototype);
+  const result = work();
+  Object.setPrototypeOf(list, own);
+  return result;
 }

@@ -4,6 +4,8 @@ import { $world } from '../symbols.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
 import { trait } from '../trait/trait.js';
 import type { Trait } from '../trait/types.js';
+import type { Listener } from '../world/attempt.js';
+import { batch } from '../world/batch.js';
 import { heldStore } from '../world/read.js';
 import type { WorldState } from '../world/state.js';
 import { OrderedList } from './ordered-list.js';
@@ -41,8 +43,11 @@ class Follower {
     const pairs = this.world.storeOf(this.relation);
     // Ahead of the users' hooks, so that those find the lists up to date.
     lists.signals.arrivals.addFirst(this.fillAll);
-    pairs.signals.arrivals.addFirst((child, parent) => this.rosterOn(parent!)?.admit(child));
-    pairs.signals.departures.add((child, parent) => this.rosterOn(parent!)?.dismiss(child));
+    const admit: Listener = (child, parent) => this.rosterOn(parent!)?.admit(child);
+    const dismiss: Listener = (child, parent) => this.rosterOn(parent!)?.dismiss(child);
+    batch.ownListeners.add(admit).add(dismiss);
+    pairs.signals.arrivals.addFirst(admit);
+    pairs.signals.departures.add(dismiss);
     for (const store of [lists, pairs]) store.noteListeners(this.world.engine);
   }
 

@@ -50,7 +50,7 @@ export function childOfStore(world: WorldState): Store {
 /**
  * Makes room to give `additions` to `count` entities with ids up to `highest`, so that nothing can fail
  * halfway. `spawns` of them have yet to be spawned. If a fixed capacity is overrun, returns the error to throw
- * once all is done.
+ * once all is done. `ids` names the entities, if they are several and alive.
  */
 export function reserveFor(
   world: WorldState,
@@ -58,13 +58,21 @@ export function reserveFor(
   count: number,
   highest: number,
   spawns: number,
+  ids?: Uint32Array,
 ): Error | undefined {
   const engine = world.running();
   let descendants = 0;
   for (let i = 0; i < additions.length; i++) descendants += (additions[i].descendants?.length ?? 0) * count;
   let overrun = reserveRows(engine, additions, count + descendants, highest);
   if (descendants > 0) {
-    const error = reserveDescendants(world, additions, count, highest, spawns, descendants);
+    const error = reserveDescendants(
+      world,
+      additions,
+      count,
+      highest,
+      spawns > 0 ? undefined : (ids ?? [highest]),
+      descendants,
+    );
     overrun ??= error;
   }
   if (world.queries.trackingRemovals > 0 && spawns + descendants > 0)
@@ -107,27 +115,38 @@ function reserveDescendants(
   additions: readonly Addition[],
   roots: number,
   highestRoot: number,
-  rootSpawns: number,
+  livingRoots: Iterable<number> | undefined,
   total: number,
 ): Error | undefined {
   const engine = world.running();
+  const rootSpawns = livingRoots === undefined ? roots : 0;
   const highest = engine.reserveEntities(rootSpawns + total);
   const childOf = childOfStore(world);
   if (highest >= childOf.limit) childOf.reserve(engine, highest);
   childOf.reservePairs(engine, roots + total, Math.max(highest, highestRoot));
   let overrun: Error | undefined;
   let spawns = rootSpawns;
-  for (const { descendants } of additions) {
+  let nextIds: Int32Array | undefined;
+  for (const { store, descendants } of additions) {
     if (descendants === undefined) continue;
-    spawns += (roots - 1) * descendants.length;
-    for (const { components, tags } of descendants) {
-      spawns++;
-      // A fixed capacity must not be overrun on account of the descendants that come later.
-      const own = components.some(isFixed) ? engine.reserveEntities(spawns) : highest;
+    // An entity that has the prefab already gets no descendants.
+    let gaining = roots;
+    for (const id of livingRoots ?? []) gaining -= Number(store.has(id));
+    const end = spawns + gaining * descendants.length;
+    for (let i = 0; i < descendants.length && gaining > 0; i++) {
+      const { components, tags } = descendants[i];
+      // A fixed capacity must not be overrun on account of ids that others will get.
+      let own = highest;
+      if (components.some(isFixed)) {
+        nextIds ??= engine.nextIds(rootSpawns + total);
+        own = 0;
+        for (let at = spawns + i; at < end; at += descendants.length) own = Math.max(own, nextIds[at]);
+      }
       reserveRows(engine, tags, roots + total, highest);
       const error = reserveRows(engine, components, roots + total, own);
       overrun ??= error;
     }
+    spawns = end;
   }
   return overrun;
 }

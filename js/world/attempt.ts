@@ -1,4 +1,5 @@
 import type { Handle } from '../entity/handle.js';
+import { batch, closeBatch } from './batch.js';
 
 /** Hears of an entity and, for a pair, of its target. */
 export type Listener = (entity: Handle, target?: Handle) => void;
@@ -22,6 +23,7 @@ export class Attempt {
   }
 
   call(listener: Listener, entity: Handle, target: Handle | undefined): void {
+    if (batch.isOpen && !batch.ownListeners.has(listener)) closeBatch();
     try {
       if (target === undefined) listener(entity);
       else listener(entity, target);

@@ -1,5 +1,6 @@
-import { MAX_ENTITIES, NO_ID, type Reuse } from '../engine/constants.js';
-import { describe, failure } from '../errors.js';
+import { ENTITY_BYTES, MAX_ENTITIES, NO_ID, type Reuse } from '../engine/constants.js';
+import { couldHold } from '../engine/usage.js';
+import { cannotSpawn, describe, failure } from '../errors.js';
 import { INSTANCE } from '../prefab/is-a.js';
 import { isConcrete, type Pair } from '../relation/pair.js';
 import { $alive, $definition } from '../symbols.js';
@@ -8,6 +9,7 @@ import { addPrepared, mayDisplace, registerAgain, runFactories, toAdditions } fr
 import type { Addition } from './addition.js';
 import { isHeld, reserveFor } from './additions.js';
 import { Attempt } from './attempt.js';
+import { batch, closeBatch } from './batch.js';
 import { commitSpawn, fill, spawnDescendants } from './commit.js';
 import { destroyListed } from './destroy.js';
 import { finish, notify } from './notify.js';
@@ -68,6 +70,7 @@ export function spawnMany(world: WorldState, count: number, args: unknown[]): Ui
     );
   }
   const additions = toAdditions(world, args, 'spawnMany');
+  refuseHopeless(world, count, additions);
   const made: MadeValues = [];
   if (makeValues(additions, () => count, made)) registerAgain(world, additions);
   const engine = world.running();
@@ -88,15 +91,24 @@ export function spawnMany(world: WorldState, count: number, args: unknown[]): Ui
   return ids;
 }
 
+/** Refuses a spawn that cannot fit before it has run a factory, or taken memory that the world would keep. */
+function refuseHopeless(world: WorldState, count: number, additions: readonly Addition[]): void {
+  // The list has a word for each id that there is room for.
+  if (world.engine === undefined || count <= world.engine.list().length) return;
+  let columnBytes = 0;
+  for (const store of new Set(additions.map(({ store }) => store))) columnBytes += store.bytesToHold(count);
+  if (!couldHold(count * ENTITY_BYTES, columnBytes)) throw cannotSpawn(count);
+  world.engine.reserveEntities(count);
+}
+
 /** `world.addMany`. */
 export function addMany(world: WorldState, entities: unknown, args: unknown[]): void {
   const additions = toAdditions(world, args, 'addMany');
   let ids = listEntities(world, entities, 'addMany');
-  if (mayDisplace(additions)) return addOneByOne(world, ids, additions);
-
   const hasDescendants = additions.some(({ descendants }) => descendants !== undefined);
   // An entity that is listed twice must not get its children twice.
   if (hasDescendants) ids = listEntities(world, new Set(ids), 'addMany');
+  if (mayDisplace(additions)) return addOneByOne(world, ids, additions);
 
   const made: MadeValues = [];
   if (additions.some(({ isTemplate }) => isTemplate)) {
@@ -108,7 +120,7 @@ export function addMany(world: WorldState, entities: unknown, args: unknown[]): 
     ids = listEntities(world, handles, 'addMany');
   }
   const engine = world.running();
-  const overrun = reserveFor(world, additions, ids.length, engine.highestListed(ids.length), 0);
+  const overrun = reserveFor(world, additions, ids.length, engine.highestListed(ids.length), 0, ids);
   // Reserving for a prefab's children may have used the list.
   if (hasDescendants) engine.setList(ids);
   const notices: Notice[] = [];
@@ -118,11 +130,17 @@ export function addMany(world: WorldState, entities: unknown, args: unknown[]): 
 
 /** Listeners must hear of each replaced target before it goes, which one engine call cannot do. */
 function addOneByOne(world: WorldState, ids: Uint32Array, additions: readonly Addition[]): void {
-  const attempt = new Attempt();
-  for (const entity of world.listedHandles(ids.length)) {
+  const entities = world.listedHandles(ids.length);
+  // For all at once, so that memory does not run out halfway.
+  const highest = world.running().highestListed(ids.length);
+  const attempt = new Attempt(reserveFor(world, additions, ids.length, highest, 0, ids));
+  const runsNoFactory = !additions.some(({ isTemplate }) => isTemplate);
+  for (const entity of entities) {
     const possible = additions.filter(({ target }) => target === undefined || target[$alive]);
+    batch.isOpen = runsNoFactory;
     if (entity[$alive]) attempt.run(() => addPrepared(world, entity, runFactories(world, possible, entity)));
   }
+  closeBatch();
   attempt.finish();
 }
 
@@ -200,9 +218,13 @@ export function removeMany(world: WorldState, entities: unknown, args: readonly 
         store?.isHooked || store?.definition.isPrefab || (args[i] as Pair).targetQuery !== undefined,
     )
   ) {
-    for (const entity of world.listedHandles(length)) {
-      for (const arg of args) removeTerm(world, entity, arg, true, attempt);
-    }
+    attempt.run(() => {
+      for (const entity of world.listedHandles(length)) {
+        batch.isOpen = true;
+        for (const arg of args) removeTerm(world, entity, arg, true, attempt);
+      }
+    });
+    closeBatch();
   } else {
     stores.forEach((store, i) => {
       if (store === undefined) return;

@@ -10,6 +10,7 @@ import {
 import type { Handle } from '../entity/handle.js';
 import { $alive } from '../symbols.js';
 import { Attempt } from './attempt.js';
+import { batch, closeBatch } from './batch.js';
 import { endlessListeners, MAX_ROUNDS, notify } from './notify.js';
 import { announceRemoval, concludeRemoval, type Removal } from './remove.js';
 import type { Notice } from './signals.js';
@@ -40,6 +41,7 @@ function conclude(world: WorldState, listed: number, reuse: Reuse): void {
     // A listener may have got there first.
     if (!entity[$alive] || world.running().isLeaving(entity.entityId)) continue;
     world.running().beginDestroy(entity.entityId);
+    batch.isOpen ||= waiting.length > 0;
     try {
       announceDestroy(world, entity, waiting, attempt);
     } catch (error) {
@@ -48,6 +50,7 @@ function conclude(world: WorldState, listed: number, reuse: Reuse): void {
     if (entity[$alive])
       settle(world, world.running().finishDestroy(entity.entityId, reuse), waiting, attempt);
   }
+  closeBatch();
   attempt.finish();
 }
 
@@ -73,20 +76,25 @@ interface Part {
 
 function planParts(world: WorldState, entity: Handle): Part[] {
   const engine = world.running();
-  const count = engine.planDestroy(entity.entityId);
-  const plan = engine.list(count * PART_WORDS);
-  const parts = new Array<Part>(count);
-  for (let i = 0, at = 0; i < count; i++, at += PART_WORDS) {
-    parts[i] = {
-      store: world.storesByComponent[plan[at]],
-      source: world.handleOf(plan[at + 1]),
-      target: plan[at + 2] === NO_ID ? undefined : world.handleOf(plan[at + 2]),
-      dependent: plan[at + 3] === NO_ID ? undefined : world.handleOf(plan[at + 3]),
-      removal: undefined,
-    };
+  const parts: Part[] = [];
+  for (let isFull = true; isFull;) {
+    const words = engine.planDestroy(entity.entityId, parts.length) * PART_WORDS;
+    const plan = engine.list(words);
+    for (let at = 0; at < words; at += PART_WORDS) {
+      parts.push({
+        store: world.storesByComponent[plan[at]],
+        source: world.handleOf(plan[at + 1]),
+        target: plan[at + 2] === NO_ID ? undefined : world.handleOf(plan[at + 2]),
+        dependent: plan[at + 3] === NO_ID ? undefined : world.handleOf(plan[at + 3]),
+        removal: undefined,
+      });
+    }
+    isFull = words + PART_WORDS > plan.length;
   }
   // A prefab's hooks go first, heirs ahead of bases, while its components' hooks have yet to clear their data.
-  return count > 1 && parts.some(prefabRank) ? parts.sort((a, b) => prefabRank(b) - prefabRank(a)) : parts;
+  return parts.length > 1 && parts.some(prefabRank)
+    ? parts.sort((a, b) => prefabRank(b) - prefabRank(a))
+    : parts;
 }
 
 function prefabRank({ store }: Part): number {

@@ -1,6 +1,7 @@
 import type { Handle } from '../entity/handle.js';
 import { $alive } from '../symbols.js';
 import type { Attempt, Hook, Listener } from './attempt.js';
+import { closeBatch } from './batch.js';
 import { Listeners, type Hooks } from './listeners.js';
 
 /** A component's hooks, and the way to the store that they are given. */
@@ -170,6 +171,7 @@ export class Notice {
   }
 
   private callHooks(calls: HookCalls, attempt: Attempt): void {
+    closeBatch();
     // Only a reset of the world can kill the entity without finishing this notice first.
     while (calls.called < calls.audience.length && this.entity[$alive]) {
       const hook = calls.audience[calls.called++];

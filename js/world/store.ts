@@ -180,6 +180,17 @@ export class Store implements HookSource {
     this.isQuiet = this.isSimple && !this.isHooked;
   }
 
+  /** The bytes of the new columns that `reserve` would need for `id`. */
+  bytesToHold(id: number): number {
+    let rows = this.capacity;
+    if (id < rows) return 0;
+    while (rows <= id) rows *= 2;
+    let rowBytes = 0;
+    for (const { Column, width } of this.definition.storage.fields)
+      rowBytes += (Column?.BYTES_PER_ELEMENT ?? 0) * width;
+    return rows * rowBytes;
+  }
+
   /** Makes room for `id`. If that overruns a fixed capacity, returns the error to throw once all is done. */
   reserve(engine: EngineWorld, id: number): Error | undefined {
     const { capacity, definition } = this;

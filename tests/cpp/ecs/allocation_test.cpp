@@ -5,6 +5,7 @@
 #include <string>
 
 #include "ecs/driver.hpp"
+#include "ecs/hierarchy.hpp"
 #include "memory/heap.hpp"
 
 namespace parvi::ecs {
@@ -59,16 +60,22 @@ class Script {
     attempt("add pairs", [&] { return world_.try_link(kLikes, {1, 2}, 3); });
     attempt("add more pairs", [&] { return world_.try_link(kLikes, ids_from(4, 500), 550); });
     world_->mark_changed(world_[kData], 599);
-    read("list transitions", 2, [&] { return world_->list_transitions(); });
     read("run", 1, [&] { return world_->run(added, kMaxEntities); });
+    read_transitions(changed);
+    read("sort by depth", 1, [&] {
+      const std::uint32_t count = world_->list_entities();
+      const auto cycle =
+          sort_by_depth(world_[kLikes].pairs, {world_->scratch(), count}, world_->entities().extent());
+      return cycle ? Count{count} : std::nullopt;
+    });
 
     world_->begin_destroy(550);
-    read("plan a destruction", World::kPartWords, [&] { return world_->plan_destroy(550); });
+    note(world_.plan(550));
     world_->finish_destroy(550, Reuse::kAtOnce);
     world_.remove(kData, {599});
     read("report before reuse", 2, [&] { return world_->report_before_reuse(1); });
     spawn("spawn", 1);
-    read("list transitions", 2, [&] { return world_->list_transitions(); });
+    read_transitions(changed);
     for (Query* each : {&added, &removed, &open, &changed}) {
       read("run", 1, [&] { return world_->run(*each, kMaxEntities); });
     }
@@ -90,6 +97,12 @@ class Script {
     Count count;
     attempt(operation, [&] { return (count = call()).has_value(); });
     note(world_.listed(*count * words_each));
+  }
+
+  // A tracking query that cannot catch up only makes its transitions wait, so it is made to first.
+  void read_transitions(Query& tracking) {
+    attempt("catch up", [&] { return world_->run(tracking, 0).has_value(); });
+    note(world_.transitions());
   }
 
   void create(const char* operation, const ComponentOptions& options, std::span<const std::byte> rows) {
@@ -168,6 +181,26 @@ TEST(OutOfMemory, AWorldIsMadeWholeOrNotAtAll) {
   EXPECT_EQ(world->validate(), nullptr);
   world = nullptr;
   EXPECT_EQ(live_heap_blocks(), blocks);
+}
+
+TEST(OutOfMemory, PlansAndTransitionsComeInPagesWhenTheScratchCannotGrow) {
+  const auto play = [](long allowance) {
+    Driver world;
+    const std::uint32_t likes = world.component(relation_options());
+    const Ids ids = world.spawn(kGroupIds - 1);
+    world.observed({has(likes)});
+    world.observed({without(has(likes))});
+    world.link(likes, ids, 1);
+    limit_allocations(allowance);
+    std::pair answers{world.transitions(), world.plan(1)};
+    limit_allocations(-1);
+    EXPECT_STREQ(world.fault(), "");
+    return answers;
+  };
+  const auto [transitions, plan] = play(0);
+  EXPECT_EQ(transitions.size(), (kGroupIds - 1) * 2 * 2);
+  EXPECT_EQ(plan.size(), (kGroupIds - 1) * World::kPartWords);
+  EXPECT_EQ(play(-1), std::pair(transitions, plan));
 }
 
 TEST(OutOfMemory, RemovingDestroyingAndResettingNeverAllocate) {

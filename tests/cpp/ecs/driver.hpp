@@ -137,9 +137,25 @@ class Driver {
   Ids run(Query& query) { return listed(must(world_->run(query, kMaxEntities))); }
 
   // A query's index and an id for each transition. The id has kIdFlag if it entered.
-  Ids transitions() { return listed(must(world_->list_transitions()) * 2); }
+  Ids transitions() {
+    return paged(2, [this](std::uint32_t /*seen*/) { return world_->list_transitions(); });
+  }
+
+  Ids plan(Id id) {
+    return paged(World::kPartWords, [&](std::uint32_t seen) { return world_->plan_destroy(id, seen); });
+  }
 
  private:
+  template <typename ListPage>
+  Ids paged(std::uint32_t words_each, const ListPage& list_page) {
+    Ids all;
+    for (;;) {
+      const Ids page = listed(list_page(static_cast<std::uint32_t>(all.size() / words_each)) * words_each);
+      all.insert(all.end(), page.begin(), page.end());
+      if (page.size() + words_each <= world_->scratch_size()) return all;
+    }
+  }
+
   static void must(bool has_succeeded) {
     if (!has_succeeded) std::abort();
   }

@@ -154,7 +154,7 @@ TEST_F(WorldTest, APlanListsIncomingPairsAndThenWatchedParts) {
   world.link(child_of, {2}, 1);
   world.link(owns, {1}, 3);
   world->begin_destroy(1);
-  EXPECT_EQ(world->plan_destroy(1), 2U);
+  EXPECT_EQ(world->plan_destroy(1, 0), 2U);
   EXPECT_EQ(world.listed(2 * World::kPartWords), (Ids{child_of, 2, 1, 2, owns, 1, 3, 3}));
 }
 

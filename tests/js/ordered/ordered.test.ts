@@ -1,4 +1,14 @@
-import { createWorld, IsExcluded, ordered, OrderedList, relation, trait, universe, type Entity } from 'parvi';
+import {
+  createWorld,
+  IsExcluded,
+  onRemove,
+  ordered,
+  OrderedList,
+  relation,
+  trait,
+  universe,
+  type Entity,
+} from 'parvi';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 
 afterEach(() => universe.reset());
@@ -162,6 +172,56 @@ describe('an ordered list', () => {
     parent.destroy();
     expect([...lengths]).toEqual([0]);
     expect(world.query(ChildOf('*'))).toHaveLength(0);
+  });
+});
+
+describe('a long ordered list', () => {
+  function crowd() {
+    const made = family({ exclusive: true });
+    made.world.spawnMany(600, made.ChildOf(made.parent));
+    const children = [...made.list];
+    return { ...made, children, leavers: children.filter((_, i) => i % 3 > 0) };
+  }
+  type Crowd = ReturnType<typeof crowd>;
+  const inBulk: [string, (crowd: Crowd) => void][] = [
+    ['destroyMany', ({ world, leavers }) => world.destroyMany(leavers)],
+    ['removeMany', ({ world, leavers, ChildOf }) => world.removeMany(leavers, ChildOf('*'))],
+    ['addMany', ({ world, leavers, ChildOf, a }) => world.addMany(leavers, ChildOf(a))],
+  ];
+
+  test('loses entities one by one from anywhere, and stays an OrderedList', () => {
+    const { list, children, expectList } = crowd();
+    for (const index of [0, 300, 590, 1]) children.splice(index, 1)[0].destroy();
+    expect([list.shift(), list.splice(100, 70)]).toStrictEqual([children.shift(), children.splice(100, 70)]);
+    expectList(children);
+    expect(list).toBeInstanceOf(OrderedList);
+  });
+
+  test.each(inBulk)('loses entities to %s with no search for each', (_, takeOut) => {
+    const made = crowd();
+    const search = vi.spyOn(Object, 'setPrototypeOf');
+    takeOut(made);
+    const searches = search.mock.calls.length;
+    search.mockRestore();
+    made.expectList(made.children.filter((_, i) => i % 3 === 0));
+    expect(searches).toBe(0);
+  });
+
+  test.each(inBulk)('is up to date for each listener and hook in the midst of %s', (_, takeOut) => {
+    const made = crowd();
+    const { world, list, leavers, ChildOf, parent } = made;
+    const [Heard, Hooked] = [trait(), trait()];
+    const surpluses: number[] = [];
+    const look = () => void surpluses.push(list.length - world.query(ChildOf(parent)).length);
+    world.addMany([leavers[10], leavers[200]], Heard);
+    leavers[300].add(Hooked);
+    world.onRemove(Heard, look);
+    onRemove(Hooked, look);
+    world.onQueryRemove([Heard, ChildOf(parent)], look);
+    takeOut(made);
+    expect(surpluses.length).toBeGreaterThanOrEqual(2);
+    // A child that is being destroyed leaves the list just ahead of its pair.
+    expect(surpluses.filter((surplus) => surplus !== 0 && surplus !== -1)).toEqual([]);
   });
 });
 

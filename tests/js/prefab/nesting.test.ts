@@ -228,6 +228,38 @@ describe('children', () => {
     expect(ids(Few)).toEqual([2]);
     expect(() => addEntity(world, Root)).toThrow(/fixed capacity/);
   });
+
+  describe('are held to a fixed capacity by their own ids', () => {
+    const Few = trait({ x: types.f32() }, { capacity: 4, fixed: true });
+    const Root = definePrefab();
+    definePrefab(ChildOf(Root));
+    definePrefab(ChildOf(Root), Few);
+    const handOut = (...order: number[]) => {
+      world.spawnMany(20);
+      world.destroyMany(order.reverse());
+    };
+
+    test('when their relatives reuse higher ones', () => {
+      handOut(20, 19, 2, 18, 17, 16, 3, 15, 1);
+      addEntity(world, Root);
+      world.spawnMany(2, Root);
+      expect([ids(Few), getStore(world, Few).x.length]).toEqual([[1, 2, 3], 4]);
+    });
+
+    test('when one among them reuses a higher one', () => {
+      handOut(1, 2, 3, 9, 5, 4);
+      expect(() => world.spawnMany(2, Root)).toThrow(/fixed capacity 4 with entity id 9/);
+      expect(ids(Few)).toEqual([4, 9]);
+    });
+
+    test('when some of the roots are instances already', () => {
+      handOut(20, 19, 1, 18, 2);
+      const root = addEntity(world, Root);
+      world.addMany([root, 10], Root);
+      addComponent(world, root, Root);
+      expect([ids(Few), getStore(world, Few).x.length]).toEqual([[1, 2], 4]);
+    });
+  });
 });
 
 describe('while a nested prefab is made', () => {
