@@ -68,6 +68,11 @@ test('memory can grow while workers are busy', async () => {
   expect(await onPage(isolationHeaders, 'parvi.growWhileBusy(150)')).toEqual({ right: true, grew: true });
 });
 
+test('memory can grow thousands of times while workers are busy', async () => {
+  const outcome = await onPage(isolationHeaders, 'parvi.growByPagesWhileBusy(3000)');
+  expect(outcome).toEqual({ ...threaded, growths: 3000 });
+});
+
 test("the engine uses threads inside a user's own worker", async () => {
   const expression = `new Promise((resolve, reject) => {
     Object.assign(new Worker('/worker.js', { type: 'module' }), {

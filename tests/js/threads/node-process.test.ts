@@ -63,6 +63,17 @@ test('a worker that cannot be made leaves one thread and a reason', async () => 
   });
 });
 
+test('when only some workers can be made, those help', async () => {
+  const script = `
+    let made = 0;
+    workerThreads.Worker = class extends workerThreads.Worker {
+      constructor(...args) { if (made++ > 0) throw new Error('no more'); super(...args); }
+    };
+    await parvi.stepUntil(() => parvi.runtimeInfo().reason === undefined, 4);
+    print(await parvi.stepUntilWorkersHelp(2));`;
+  expect(await runScript(script)).toEqual({ ...threaded, threads: 2 });
+});
+
 test('a worker that dies as it starts leaves one thread and a reason', async () => {
   const script = `
     workerThreads.Worker = class extends workerThreads.Worker {

@@ -4,6 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { launches } from '../../../js/engine/worker.js';
 import {
   filledSystem,
+  growByPagesWhileBusy,
   growWhileBusy,
   stepUntil,
   stepUntilWorkersHelp,
@@ -52,4 +53,8 @@ test('updates finish on a host without Atomics.waitAsync', async () => {
 
 test('memory can grow while workers are busy', async () => {
   expect(await growWhileBusy(150)).toEqual({ right: true, grew: true });
+});
+
+test('memory can grow thousands of times while workers are busy', async () => {
+  expect(await growByPagesWhileBusy(3000)).toEqual({ right: true, growths: 3000, workersHelped: true });
 });

@@ -73,3 +73,20 @@ export async function growWhileBusy(rounds: number) {
   for (const system of systems) system.dispose();
   return { right, grew: engine().memory.buffer.byteLength > bytesBefore + rounds * 1e6 };
 }
+
+/** The engine grows its memory in large steps, so to get thousands of them this grows it a page at a time. */
+export async function growByPagesWhileBusy(rounds: number) {
+  await stepUntilWorkersHelp(3);
+  const { memory, module } = engine();
+  const system = filledSystem(100_000);
+  const blocksBefore = workerBlocks();
+  let growths = 0;
+  for (let round = 0; round < rounds; round++) {
+    const pending = system.update(1, 3);
+    growths += Number(module.pendingJob() !== 0 && memory.grow(1) > 0);
+    await pending;
+  }
+  const right = system.fields.lifetime.every((left) => left === 1e6 - rounds);
+  system.dispose();
+  return { right, growths, workersHelped: workerBlocks() > blocksBefore };
+}

@@ -1,0 +1,109 @@
+import {
+  addEntity,
+  ChildOf,
+  createAdded,
+  createChanged,
+  createEventQueue,
+  createQuery,
+  createRemoved,
+  createWorld,
+  definePrefab,
+  defineRelation,
+  flushRemovedEntities,
+  Not,
+  Or,
+  ordered,
+  query,
+  relation,
+  removeEntity,
+  trait,
+  types,
+} from 'parvi';
+import { expect, test } from 'vitest';
+import { times, world } from '../world/fixtures.js';
+import { usage, type Usage } from './usage.js';
+
+const Position = trait({ x: types.f32(), y: types.f32() }, { capacity: 16 });
+const Name = trait({ text: '' });
+const Likes = relation({ store: { amount: 0 } });
+const Children = ordered(ChildOf);
+const [Added, Removed, Changed] = [createAdded(), createRemoved(), createChanged()];
+
+const SLICES = 5;
+/** Compiled code and the tables of weak maps come and go by this much, but not in slice after slice. */
+const JS_NOISE = { total: 1_500_000, slice: 30_000 };
+/** The allocator may hand out a block that is a few bytes larger than the last. */
+const ENGINE_NOISE = 2000;
+
+/** Plays one slice of the rounds to warm up, and then all of them. */
+async function expectNoGrowth(rounds: number, round: (index: number) => void): Promise<void> {
+  const marks: Usage[] = [];
+  for (let index = 0; marks.length <= SLICES; marks.push(await usage())) {
+    for (let i = 0; i < rounds / SLICES; i++) round(index++);
+  }
+  const slices = marks.slice(1).map(({ js }, i) => js - marks[i].js);
+  expect(marks[SLICES].engine - marks[0].engine).toBeLessThan(ENGINE_NOISE);
+  expect(marks[SLICES].js - marks[0].js).toBeLessThan(JS_NOISE.total);
+  expect(Math.min(...slices)).toBeLessThan(JS_NOISE.slice);
+}
+
+test('5,000 worlds that are made, used and destroyed leave nothing', async () => {
+  const Tree = definePrefab(Position);
+  definePrefab(ChildOf(Tree), Name);
+  let seen = 0;
+  await expectNoGrowth(5000, () => {
+    const brief = createWorld(Name);
+    createEventQueue(brief, [Position]);
+    brief.onQueryAdd([Position], () => seen++);
+    const parent = brief.spawn(Children, Tree);
+    brief.spawnMany(20, Position, Likes(parent));
+    brief.query(createQuery(Added(Position), Likes(parent))).updateEach(([at]) => void at.x++);
+    brief.destroy();
+  });
+  expect(seen).toBe(6000 * 21);
+});
+
+test('100,000 queries on parents that then die leave nothing', async () => {
+  const shapes = [
+    (parent: number) => world.query(ChildOf(parent)),
+    (parent: number) => query(world, [Position, ChildOf(parent)]),
+    (parent: number) => world.query(createQuery(ChildOf(parent), Not(Name))),
+    (parent: number) => world.query(Added(Position), Or(ChildOf(parent), Name)),
+  ];
+  let found = 0;
+  await expectNoGrowth(100_000, (index) => {
+    const parent = world.spawn();
+    world.spawn(Position, ChildOf(parent));
+    // Those with a tracker stay until their parent's handle is collected, and scan the world.
+    found += shapes[index % 1000 === 0 ? 3 : index % 3](parent).length;
+    parent.destroy();
+  });
+  expect(found).toBe(120_000);
+});
+
+test('a long run with churn, tracking and listeners stays level', async () => {
+  const Holds = defineRelation({ component: () => [] });
+  const root = world.spawn(Children);
+  const spawn = () => world.spawn(Position, Name, ChildOf(root), Likes(root));
+  const crowd = times(200, spawn);
+  const events = createEventQueue(world, [Name]);
+  // A reader that never comes back must not make the log grow either.
+  world.query(Changed(Name));
+  const reports = new Set<string>();
+  await expectNoGrowth(5000, (frame) => {
+    for (let i = 0; i < 2; i++) {
+      const place = (frame * 2 + i) % crowd.length;
+      crowd[place].destroy();
+      const entity = (crowd[place] = spawn());
+      removeEntity(world, addEntity(world, Holds(entity)));
+      world.onQueryRemove([Likes(entity)], () => {})();
+      entity.set(Position, { x: frame });
+      entity.set(Name, { text: `frame ${frame}` });
+    }
+    flushRemovedEntities(world);
+    const counts = [Added, Removed, Changed].map((tracker) => world.query(tracker(Position)).length);
+    counts.push(events.drain().length);
+    if (frame > 0) reports.add(counts.join());
+  });
+  expect([...reports]).toEqual(['2,2,2,4']);
+});
