@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "bindings/address.hpp"
+#include "bindings/particles_inbox.hpp"
 #include "particles/particle_system.hpp"
 
 using parvi::bindings::Address;
@@ -13,31 +14,55 @@ using parvi::particles::Layout;
 using parvi::particles::ParticleSystem;
 using std::uint32_t;
 
+namespace {
+
+std::uint64_t bits_of(double safe_integer) {
+  return static_cast<std::uint64_t>(static_cast<std::int64_t>(safe_integer));
+}
+
+}  // namespace
+
 extern "C" {
 
-// `seed` is a safe integer.
 EMSCRIPTEN_KEEPALIVE ParticleSystem* particles_create(uint32_t capacity, uint32_t split, double seed,
                                                       float gx, float gy, float gz) {
   const ParticleSystem::Options options{.capacity = capacity,
                                         .layout = split != 0 ? Layout::kSplit : Layout::kInterleaved,
-                                        .seed = static_cast<std::uint64_t>(static_cast<std::int64_t>(seed)),
+                                        .seed = bits_of(seed),
                                         .gravity = {{{gx}, {gy}, {gz}}}};
   return ParticleSystem::create(options, parvi::ThreadPool::shared()).release();
 }
 
 EMSCRIPTEN_KEEPALIVE void particles_delete(ParticleSystem* system) { parvi::heap_delete(system); }
 
+// If the system has extra fields or curves, the inbox holds the values to start the fields with.
 EMSCRIPTEN_KEEPALIVE uint32_t particles_emit(ParticleSystem* system, uint32_t count, float px, float py,
                                              float pz, float vx, float vy, float vz, float lifetime) {
-  return system->emit(
-      count, {.position = {{{px}, {py}, {pz}}}, .velocity = {{{vx}, {vy}, {vz}}}, .lifetime = {lifetime}});
+  const parvi::particles::Emission emission{
+      .position = {{{px}, {py}, {pz}}}, .velocity = {{{vx}, {vy}, {vz}}}, .lifetime = {lifetime}};
+  if (system->extras().empty()) return system->emit(count, emission);
+  const auto starts = parvi::particles::Inbox().starts();
+  return system->emit(count, emission, &starts);
 }
 
-EMSCRIPTEN_KEEPALIVE void particles_step(ParticleSystem* system, float dt, uint32_t threads) {
+EMSCRIPTEN_KEEPALIVE void particles_step(ParticleSystem* system, double dt, uint32_t threads) {
   system->step({dt}, threads);
 }
 
 EMSCRIPTEN_KEEPALIVE uint32_t particles_alive(ParticleSystem* system) { return system->alive(); }
+
+EMSCRIPTEN_KEEPALIVE void particles_set_gravity(ParticleSystem* system, float x, float y, float z) {
+  system->gravity() = {{{x}, {y}, {z}}};
+}
+
+EMSCRIPTEN_KEEPALIVE double particles_spawned(ParticleSystem* system) {
+  return static_cast<double>(system->spawned());
+}
+
+EMSCRIPTEN_KEEPALIVE void particles_restore(ParticleSystem* system, uint32_t alive, double seed,
+                                            double spawned) {
+  system->restore(alive, bits_of(seed), bits_of(spawned));
+}
 
 EMSCRIPTEN_KEEPALIVE Address particles_vertices(ParticleSystem* system) {
   return address_of(system->vertices());

@@ -26,6 +26,28 @@ struct InterleavedPool {
   [[nodiscard]] Particle get(std::uint32_t index) const { return particles[index]; }
   void set(std::uint32_t index, const Particle& particle) const { particles[index] = particle; }
   void apply(Moves moves) const { apply_moves(particles, moves); }
+
+  [[nodiscard]] Four get_four(std::uint32_t first) const {
+    const auto* at = reinterpret_cast<const float*>(particles + first);
+    const auto [px, py, pz, vx] = transpose4(load4(at), load4(at + 8), load4(at + 16), load4(at + 24));
+    const auto [vy, vz, lifetime, size] =
+        transpose4(load4(at + 4), load4(at + 12), load4(at + 20), load4(at + 28));
+    return {.position = {{{px}, {py}, {pz}}},
+            .velocity = {{{vx}, {vy}, {vz}}},
+            .lifetime = {lifetime},
+            .size = size};
+  }
+
+  void set_four(std::uint32_t first, const Four& four) const {
+    const auto& [p, v, lifetime, size] = four;
+    const auto fronts = transpose4(p[0].value, p[1].value, p[2].value, v[0].value);
+    const auto backs = transpose4(v[1].value, v[2].value, lifetime.value, size);
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+      auto* at = reinterpret_cast<float*>(particles + first + lane);
+      store4(at, fronts[lane]);
+      store4(at + 4, backs[lane]);
+    }
+  }
 };
 
 // A structure of arrays, one for each field.
@@ -51,6 +73,20 @@ struct SplitPool {
     velocity[index] = particle.velocity;
     lifetime[index] = particle.lifetime;
     size[index] = particle.size;
+  }
+
+  [[nodiscard]] Four get_four(std::uint32_t first) const {
+    return {.position = load_triples<Position<Float4>>(reinterpret_cast<const float*>(position + first)),
+            .velocity = load_triples<Velocity<Float4>>(reinterpret_cast<const float*>(velocity + first)),
+            .lifetime = {load4(reinterpret_cast<const float*>(lifetime + first))},
+            .size = load4(size + first)};
+  }
+
+  void set_four(std::uint32_t first, const Four& four) const {
+    store_triples(reinterpret_cast<float*>(position + first), four.position);
+    store_triples(reinterpret_cast<float*>(velocity + first), four.velocity);
+    store4(reinterpret_cast<float*>(lifetime + first), four.lifetime.value);
+    store4(size + first, four.size);
   }
 
   void apply(Moves moves) const {

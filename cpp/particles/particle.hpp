@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "particles/chance.hpp"
+#include "particles/lanes.hpp"
 #include "particles/units.hpp"
 
 namespace parvi::particles {
@@ -15,6 +17,14 @@ struct Particle {
   float size;
 };
 static_assert(sizeof(Particle) == 32 && alignof(Particle) == 4);
+
+// Four particles, one in each lane.
+struct Four {
+  Triple<Position<Float4>> position;
+  Triple<Velocity<Float4>> velocity;
+  Duration<Float4> lifetime;
+  Float4 size;
+};
 
 using Gravity = std::array<Acceleration<float>, 3>;
 
@@ -43,21 +53,10 @@ class Spawner {
     return particle;
   }
 
+  // Whatever else that spawn leaves to chance.
+  [[nodiscard]] Chance chance(std::uint64_t ordinal) const { return Chance(~key_ + (ordinal * kStride)); }
+
  private:
-  // The constants are those of the SplitMix64 generator, whose nth output needs no earlier one.
-  static constexpr std::uint64_t kStride = 0x9E3779B97F4A7C15;
-
-  static std::uint64_t mix(std::uint64_t bits) {
-    bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EB;
-    return bits ^ (bits >> 31U);
-  }
-
-  // The low 24 bits as a number in [0, 1), which a float holds exactly.
-  static float unit(std::uint64_t bits) {
-    return static_cast<float>(static_cast<std::int32_t>(bits & 0xFFFFFFU)) * 0x1p-24F;
-  }
-
   std::uint64_t key_;
 };
 

@@ -4,6 +4,8 @@
 #include <cassert>
 #include <utility>
 
+#include "particles/effect_step.hpp"
+
 namespace parvi::particles {
 namespace {
 
@@ -15,6 +17,8 @@ Block allocate_slots(std::uint32_t capacity) {
 InterleavedPool interleaved(const Block& block) { return {reinterpret_cast<Particle*>(block.data())}; }
 
 SplitPool split(const Block& block) { return {block.data(), block.size() / sizeof(Particle)}; }
+
+Duration<float> in_floats(Duration<double> dt) { return {static_cast<float>(dt.value)}; }
 
 }  // namespace
 
@@ -30,7 +34,8 @@ ParticleSystem::ParticleSystem(const Options& options, ThreadPool& threads, Bloc
       threads_(threads),
       storage_(std::move(storage)),
       deaths_(std::move(deaths)),
-      spawner_(options.seed) {}
+      spawner_(options.seed),
+      extras_(storage_.size() / sizeof(Particle)) {}
 
 template <typename Visitor>
 void ParticleSystem::visit_pool(Visitor visitor) const {
@@ -41,33 +46,135 @@ void ParticleSystem::visit_pool(Visitor visitor) const {
   }
 }
 
-std::uint32_t ParticleSystem::emit(std::uint32_t count, const Emission& emission) {
+std::uint32_t ParticleSystem::emit(std::uint32_t count, const Emission& emission,
+                                   const Extras::Starts* starts) {
   settle();
   count = std::min(count, options_.capacity - alive_);
   visit_pool([count, emission, spawner = spawner_, slot = alive_, ordinal = spawned_](auto pool) {
     for (std::uint32_t i = 0; i < count; ++i) pool.set(slot + i, spawner.make(emission, ordinal + i));
   });
+  if (!extras_.empty()) {
+    visit_pool([&](auto pool) {
+      for (std::uint32_t i = 0; i < count; ++i) {
+        Chance chance = spawner_.chance(spawned_ + i);
+        extras_.give_birth(alive_ + i, pool.get(alive_ + i), starts, chance);
+      }
+      animate_newborn(pool, extras_, alive_, alive_ + count);
+    });
+  }
   alive_ += count;
   spawned_ += count;
   return count;
 }
 
-void ParticleSystem::step(Duration<float> dt, std::uint32_t threads) {
+std::uint32_t ParticleSystem::burst(std::uint32_t count, const Emitter& emitter) {
+  settle();
+  count = std::min(count, options_.capacity - alive_);
+  give_birth(emitter, Emitter::Births(emitter, {0}), {.count = count, .last_birth = 1, .spacing = 0}, {0});
+  return count;
+}
+
+// A particle that is born within a step flies the rest of it under gravity alone. Otherwise a stream would
+// come out in slices, one for each step.
+void ParticleSystem::give_birth(const Emitter& emitter, const Emitter::Births& births, Emitter::Volley volley,
+                                Duration<float> dt) {
+  visit_pool([&](auto pool) {
+    const std::uint32_t first = alive_;
+    for (std::uint32_t later = volley.count; later-- > 0;) {
+      const float moment =
+          std::clamp(volley.last_birth - (static_cast<float>(later) * volley.spacing), 0.0F, 1.0F);
+      const Duration<float> age = dt * Ratio<float>{1 - moment};
+      Chance chance = spawner_.chance(spawned_++);
+      Particle particle = births.make(moment, chance);
+      extras_.give_birth(alive_, particle, &emitter.settings.starts, chance);
+      particle.velocity = particle.velocity + (options_.gravity * age);
+      particle.position = particle.position + (particle.velocity * age);
+      particle.lifetime -= age;
+      if (particle.lifetime.value > 0) pool.set(alive_++, particle);
+    }
+    animate_newborn(pool, extras_, first, alive_);
+  });
+}
+
+void ParticleSystem::run_emitter(Emitter& emitter) {
+  if (!emitter.settings.is_enabled) {
+    emitter.state.has_trail = false;
+    return;
+  }
+  Emitter::Births births(emitter, dt_);
+  // Those that die within the step use up room too, so that no step is longer than filling the pool.
+  for (std::uint32_t room = options_.capacity - alive_; room > 0;) {
+    const Emitter::Volley volley = births.next(room);
+    if (volley.count == 0) break;
+    give_birth(emitter, births, volley, in_floats(dt_));
+    room -= volley.count;
+  }
+  emitter.state = births.after();
+}
+
+void ParticleSystem::step(Duration<double> dt, std::uint32_t threads) {
   settle();
   dt_ = dt;
+  for (Force& force : forces_) force.begin_step(in_floats(dt));
   threads_.parallel_for(*this, (alive_ + kBlock - 1) / kBlock, threads);
 }
 
 void ParticleSystem::run_block(std::uint32_t block) {
   const std::uint32_t begin = block * kBlock;
   const std::uint32_t end = std::min(begin + kBlock, alive_);
-  visit_pool(
-      [&](auto pool) { integrate(pool, begin, end, {.gravity = options_.gravity, .dt = dt_}, deaths_); });
+  const Step step{.gravity = options_.gravity, .dt = in_floats(dt_)};
+  if (forces_.empty() && !extras_.has_curves()) {
+    visit_pool([&](auto pool) { integrate(pool, begin, end, step, deaths_); });
+    return;
+  }
+  const EffectStep effect{.step = step, .forces = {forces_.data(), forces_.size()}, .extras = extras_};
+  visit_pool([&](auto pool) { effect.run(pool, begin, end, deaths_); });
 }
 
 void ParticleSystem::conclude() {
-  visit_pool(
-      [this](auto pool) { alive_ = deaths_.compact(alive_, [pool](Moves moves) { pool.apply(moves); }); });
+  visit_pool([this](auto pool) {
+    alive_ = deaths_.compact(alive_, [this, pool](Moves moves) {
+      pool.apply(moves);
+      extras_.apply(moves);
+    });
+  });
+  for (Emitter& emitter : emitters_) run_emitter(emitter);
+}
+
+Extras& ParticleSystem::extras() {
+  settle();
+  return extras_;
+}
+
+Vector<Force>& ParticleSystem::forces() {
+  settle();
+  return forces_;
+}
+
+Vector<Emitter>& ParticleSystem::emitters() {
+  settle();
+  return emitters_;
+}
+
+Gravity& ParticleSystem::gravity() {
+  settle();
+  return options_.gravity;
+}
+
+std::uint64_t ParticleSystem::spawned() {
+  settle();
+  return spawned_;
+}
+
+void ParticleSystem::restore(std::uint32_t alive, std::uint64_t seed, std::uint64_t spawned) {
+  assert(alive <= options_.capacity);
+  settle();
+  alive_ = alive;
+  spawner_ = Spawner(seed);
+  spawned_ = spawned;
+  if (options_.layout == Layout::kInterleaved) return;
+  const SplitPool pool = split(storage_);
+  for (std::uint32_t i = 0; i < alive; ++i) pool.set(i, interleaved(packed_).get(i));
 }
 
 std::uint32_t ParticleSystem::alive() {
@@ -75,7 +182,7 @@ std::uint32_t ParticleSystem::alive() {
   return alive_;
 }
 
-const Particle* ParticleSystem::vertices() {
+Particle* ParticleSystem::vertices() {
   settle();
   if (options_.layout == Layout::kInterleaved) return interleaved(storage_).particles;
   if (!packed_) packed_ = allocate_slots(options_.capacity);

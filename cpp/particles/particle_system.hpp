@@ -6,6 +6,9 @@
 #include "jobs/thread_pool.hpp"
 #include "memory/arena.hpp"
 #include "particles/death_marks.hpp"
+#include "particles/emitter.hpp"
+#include "particles/extras.hpp"
+#include "particles/forces.hpp"
 #include "particles/integrate.hpp"
 #include "particles/layouts.hpp"
 
@@ -35,18 +38,31 @@ class ParticleSystem final : private Job {
   ParticleSystem& operator=(const ParticleSystem&) = delete;
   ~ParticleSystem() { settle(); }
 
-  // Spawns as many of `count` particles as fit, and returns how many that is.
-  std::uint32_t emit(std::uint32_t count, const Emission& emission);
+  // These two spawn as many of `count` particles as fit, and return how many that is.
+  // `starts` may be null in a system with no extra fields.
+  std::uint32_t emit(std::uint32_t count, const Emission& emission, const Extras::Starts* starts = nullptr);
+  std::uint32_t burst(std::uint32_t count, const Emitter& emitter);
 
-  // Integrates on up to `threads` threads, then removes the expired. May leave the step pending in the
-  // thread pool. Allocates nothing, once the threads have been started.
-  void step(Duration<float> dt, std::uint32_t threads);
+  // Integrates on up to `threads` threads, removes the expired, and then runs the emitters. May leave the
+  // step pending in the thread pool. Allocates nothing, once the threads have been started.
+  void step(Duration<double> dt, std::uint32_t threads);
+
+  // What these return may be changed until the next step. Forces act, and emitters run, in order.
+  [[nodiscard]] Extras& extras();
+  [[nodiscard]] Vector<Force>& forces();
+  [[nodiscard]] Vector<Emitter>& emitters();
+  [[nodiscard]] Gravity& gravity();
+
+  // How many particles the generator has made.
+  [[nodiscard]] std::uint64_t spawned();
+  // Takes the first `alive` particles at vertices(), which the caller has written, as the living.
+  void restore(std::uint32_t alive, std::uint64_t seed, std::uint64_t spawned);
 
   [[nodiscard]] std::uint32_t alive();
 
   // The living particles, interleaved. A split pool packs them into a second block on every call, and
   // returns null if there is no memory for it. The address never changes.
-  [[nodiscard]] const Particle* vertices();
+  [[nodiscard]] Particle* vertices();
 
   // The arrays of a split pool. Their addresses never change.
   [[nodiscard]] SplitPool fields();
@@ -55,6 +71,10 @@ class ParticleSystem final : private Job {
   void settle() { threads_.finish(*this); }
   void run_block(std::uint32_t block) override;
   void conclude() override;
+
+  void give_birth(const Emitter& emitter, const Emitter::Births& births, Emitter::Volley volley,
+                  Duration<float> dt);
+  void run_emitter(Emitter& emitter);
 
   template <typename Visitor>
   void visit_pool(Visitor visitor) const;
@@ -66,9 +86,12 @@ class ParticleSystem final : private Job {
   DeathMarks deaths_;
   Spawner spawner_;
   std::uint64_t spawned_ = 0;
-  // Workers read these two during a step. The owner writes them only between steps.
+  // Workers read the rest during a step. The owner writes them only between steps.
   std::uint32_t alive_ = 0;
-  Duration<float> dt_{};
+  Duration<double> dt_{};
+  Extras extras_;
+  Vector<Force> forces_;
+  Vector<Emitter> emitters_;
 };
 
 }  // namespace parvi::particles

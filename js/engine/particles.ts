@@ -1,25 +1,35 @@
 import type { MainModule } from '../../wasm-build/generated/engine.js';
 import { outOfMemory } from '../errors.js';
 import { Lease } from './lease.js';
+import { viewAt } from './module.js';
 import { particlesExports } from './parts/particles.js';
 
-type Calls = {
-  [
-    Name in keyof MainModule as Name extends `_particles_${infer C}` ? `particles_${C}` : never
-  ]: MainModule[Name];
-};
-type Triple = readonly [number, number, number];
+type Export = keyof MainModule & `_particles_${string}`;
+type Calls = { [Name in Export as Name extends `_${infer C}` ? C : never]: MainModule[Name] };
+
+/** x, y and z. */
+export type Triple = readonly [number, number, number];
+/** The two lists that a system keeps. */
+export type EffectKind = 'emitter' | 'force';
 
 const PARTICLE_BYTES = 32;
+const INBOX_NUMBERS = 256;
+const EMITTER_STATE_NUMBERS = 6;
+
+let inbox: Float64Array | undefined;
 
 /** Made out here so that the closure holds the address and nothing else. */
 function deleterOf(calls: Calls, address: number): () => void {
   return () => calls.particles_delete(address);
 }
 
-/** A particle system in the engine, with views in place of addresses. It checks no argument. */
+/**
+ * A particle system in the engine, with views in place of addresses. It checks no argument.
+ * Lists of numbers are in the order in which cpp/bindings/particles_inbox.hpp reads them.
+ */
 export class ParticlePool {
   readonly #calls = particlesExports() as unknown as Calls;
+  readonly #inbox = (inbox ??= viewAt(Float64Array, this.#calls.particles_inbox(), INBOX_NUMBERS));
   readonly #address: number;
   readonly #lease: Lease;
 
@@ -33,7 +43,9 @@ export class ParticlePool {
     return this.#calls.particles_alive(this.#address);
   }
 
-  emit(count: number, p: Triple, v: Triple, lifetime: number): number {
+  /** `starts` is for a system with extra fields or curves. */
+  emit(count: number, p: Triple, v: Triple, lifetime: number, starts: readonly number[] | undefined): number {
+    if (starts) this.#inbox.set(starts);
     return this.#calls.particles_emit(this.#address, count, p[0], p[1], p[2], v[0], v[1], v[2], lifetime);
   }
 
@@ -41,10 +53,14 @@ export class ParticlePool {
     this.#calls.particles_step(this.#address, dt, threads);
   }
 
-  vertexBytes(): Uint8Array {
+  setGravity(gravity: Triple): void {
+    this.#calls.particles_set_gravity(this.#address, ...gravity);
+  }
+
+  vertexBytes(count = this.alive()): Uint8Array {
     const address = this.#calls.particles_vertices(this.#address);
     if (address === 0) throw outOfMemory("making the packed copy that is vertexBytes in layout 'soa'");
-    return this.#lease.view(Uint8Array, address, this.alive() * PARTICLE_BYTES);
+    return this.#lease.view(Uint8Array, address, count * PARTICLE_BYTES);
   }
 
   fields(): Record<'position' | 'velocity' | 'lifetime' | 'size', Float32Array> {
@@ -52,6 +68,68 @@ export class ParticlePool {
     const view = (field: number, width: number) =>
       this.#lease.view(Float32Array, this.#calls.particles_field(this.#address, field), width * alive);
     return { position: view(0, 3), velocity: view(1, 3), lifetime: view(2, 1), size: view(3, 1) };
+  }
+
+  /** Adds a field to an empty pool or, with a width of 0, a curve for the size. A failure frees the pool. */
+  addExtra(width: number, curve: readonly number[]): void {
+    this.#inbox.set(curve);
+    if (this.#calls.particles_add_extra(this.#address, width)) return;
+    this.free();
+    throw outOfMemory('making the extra fields of a particle system');
+  }
+
+  /** The start of one of the arrays that cpp/particles/extras.hpp keeps. */
+  column(index: number, floats: number): Float32Array {
+    return this.#lease.view(Float32Array, this.#calls.particles_column(this.#address, index), floats);
+  }
+
+  /** Makes room for a list to be `count` long. */
+  reserve(kind: EffectKind, count: number): void {
+    const [emitters, forces] = kind === 'emitter' ? [count, 0] : [0, count];
+    if (!this.#calls.particles_reserve(this.#address, emitters, forces)) throw outOfMemory(`adding ${kind}s`);
+  }
+
+  /** Replaces settings, or appends them at the end of the list, where there must be room. */
+  put(kind: EffectKind, index: number, settings: readonly number[]): void {
+    this.#inbox.set(settings);
+    this.#calls[`particles_put_${kind}`](this.#address, index);
+  }
+
+  remove(kind: EffectKind, index: number): void {
+    this.#calls[`particles_remove_${kind}`](this.#address, index);
+  }
+
+  burst(emitter: number, count: number): number {
+    return this.#calls.particles_burst(this.#address, emitter, count);
+  }
+
+  /** What has come of an emitter or a force by running. It starts as zeros. */
+  progress(kind: EffectKind, index: number): number[] {
+    if (kind === 'force') return [this.#calls.particles_force_cycles(this.#address, index)];
+    this.#calls.particles_emitter_state(this.#address, index);
+    return [...this.#inbox.subarray(0, EMITTER_STATE_NUMBERS)];
+  }
+
+  /** Numbers that are left out are zeros. */
+  setProgress(kind: EffectKind, index: number, progress: readonly number[]): void {
+    this.#inbox.fill(0, 0, EMITTER_STATE_NUMBERS).set(progress);
+    if (kind === 'emitter') this.#calls.particles_set_emitter_state(this.#address, index);
+    else this.#calls.particles_set_force_cycles(this.#address, index, this.#inbox[0]);
+  }
+
+  /** Has an emitter forget where it was, and keep its clock and carry. */
+  forgetTrail(emitter: number): void {
+    this.setProgress('emitter', emitter, this.progress('emitter', emitter).slice(0, 2));
+  }
+
+  /** How many particles the generator has made. */
+  spawned(): number {
+    return this.#calls.particles_spawned(this.#address);
+  }
+
+  /** Takes what has been written to `vertexBytes(alive)` as the living particles. */
+  restore(alive: number, seed: number, spawned: number): void {
+    this.#calls.particles_restore(this.#address, alive, seed, spawned);
   }
 
   free(): void {

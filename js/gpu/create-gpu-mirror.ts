@@ -5,7 +5,7 @@ import { $world } from '../symbols.js';
 import { columnOf } from '../world/columns.js';
 import type { WorldState } from '../world/state.js';
 import { GlMirror, Mirror } from './mirror.js';
-import { particleSource } from './particle-source.js';
+import { extraSource, particleSource } from './particle-source.js';
 import type { Source } from './source.js';
 import type { GpuMirror, GpuMirrorOptions, GpuMirrorSource } from './types.js';
 import type { WebGl2Context, WebGlMirror, WebGpuDevice } from './types.js';
@@ -73,8 +73,12 @@ export function createGpuMirror(
 
 function toSource(from: unknown, options: GpuMirrorOptions): Source {
   if (from instanceof ParticleSystem) {
-    checkOptions('a mirror of a particle system', options, ['field']);
-    return particleSource(from, options.field);
+    checkOptions('a mirror of a particle system', options, ['field', 'extra']);
+    const { field, extra } = options;
+    const system = from as ParticleSystem;
+    if (extra === undefined) return particleSource(system, field);
+    if (field === undefined) return extraSource(system, extra);
+    throw failure('createGpuMirror was given both field and extra. Make a mirror for each.', TypeError);
   }
   const world = (from as { [$world]?: WorldState } | null | undefined)?.[$world];
   if (world !== undefined && world.facade === from) {

@@ -1,7 +1,8 @@
-import { failure } from '../errors.js';
+import { describe, failure } from '../errors.js';
 import { invalid } from '../particles/checks.js';
 import type { ParticleFields, ParticleSystem } from '../particles/particle-system.js';
 import { Particle } from '../particles/particle.js';
+import { systemStates } from '../particles/state.js';
 import { floatAttributes, type Source } from './source.js';
 
 type FieldName = keyof ParticleFields;
@@ -31,6 +32,32 @@ export function particleSource(system: ParticleSystem, field: FieldName | undefi
     read() {
       const view = field ? system.fields[field] : system.vertexBytes;
       return { count: view.byteLength / stride, capacity: system.capacity, send: (write) => write(view, 0) };
+    },
+  };
+}
+
+/** One extra field of each living particle. */
+export function extraSource(system: ParticleSystem, name: string): Source {
+  const { extras, open } = systemStates.get(system)!;
+  const column = extras.columns.findIndex((each) => each.role === 'value' && each.name === name);
+  if (column < 0) {
+    const names = extras.fields.map((field) => describe(field.name)).join(', ') || 'it has none';
+    throw invalid('extra', `one of the extras of this particle system (${names})`, name);
+  }
+  const { width } = extras.columns[column];
+  return {
+    label: `the extra field ${describe(name)} of a particle system`,
+    stride: width * Float32Array.BYTES_PER_ELEMENT,
+    attributes: floatAttributes(width),
+    holdsIndices: false,
+    read() {
+      const pool = open('read extras');
+      const count = pool.alive();
+      return {
+        count,
+        capacity: system.capacity,
+        send: (write) => write(pool.column(column, count * width), 0),
+      };
     },
   };
 }

@@ -33,6 +33,8 @@ export interface GpuMirrorOptions {
   pad?: boolean;
   /** For a particle system with layout `'soa'`, takes this field alone, straight from its view. */
   field?: keyof ParticleFields;
+  /** For a particle system in either layout, takes this one of its `extras`. */
+  extra?: string;
 }
 
 /** Whether a draw moves to the next row for each vertex or for each instance. */

@@ -1,3 +1,26 @@
+export type {
+  AttractorForce,
+  Burst,
+  Curve,
+  DragForce,
+  Effect,
+  Emitter,
+  EmitterOptions,
+  EmitterShape,
+  ExtraStarts,
+  ExtraValue,
+  Follow,
+  Force,
+  ForceBase,
+  ForceOptions,
+  OverLife,
+  ParticleExtras,
+  PlaneForce,
+  TurbulenceForce,
+  ValueRange,
+  Vec3Like,
+  WindForce,
+} from './effect-types.js';
 export { createFixedStep, type FixedStep, type FixedStepOptions } from './fixed-step.js';
 export { Particle } from './particle.js';
 export {
@@ -6,5 +29,4 @@ export {
   type ParticleFields,
   type ParticleLayout,
   type ParticleSystemOptions,
-  type Vec3Like,
 } from './particle-system.js';

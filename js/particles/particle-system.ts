@@ -4,15 +4,19 @@ import { ParticlePool } from '../engine/particles.js';
 import { threadsFor } from '../engine/threads.js';
 import { failure } from '../errors.js';
 import { checkFloat, checkOptions, checkTimeStep, checkVector, checkWhole, invalid } from './checks.js';
-
-/** Three numbers, x, y and z, in an array or a TypedArray. */
-export type Vec3Like = ArrayLike<number>;
+import type { Emitter, EmitterOptions, ExtraStarts, Force, ForceOptions } from './effect-types.js';
+import type { OverLife, ParticleExtras, Vec3Like } from './effect-types.js';
+import { emitterSpecies } from './emitters.js';
+import { ExtraLayout } from './extras.js';
+import { forceSpecies } from './forces.js';
+import { Roster } from './roster.js';
+import { systemStates, type SystemState } from './state.js';
 
 /** `'aos'` interleaves the fields as the GPU reads them. `'soa'` keeps an array for each field. */
 export type ParticleLayout = 'aos' | 'soa';
 
 /** The options of a `ParticleSystem`. */
-export interface ParticleSystemOptions {
+export interface ParticleSystemOptions<Extras extends ParticleExtras = {}> {
   /** The most particles that can live at once. 65,536 by default. */
   capacity?: number;
   /** Any safe integer. The same seed and calls give the same particles. 0 by default. */
@@ -21,16 +25,21 @@ export interface ParticleSystemOptions {
   layout?: ParticleLayout;
   /** In metres per second squared. `[0, -9.81, 0]` by default. */
   gravity?: Vec3Like;
+  /** Up to 16 more fields for each particle, such as `{ color: types.vec4([1, 1, 1, 1]) }`. */
+  extras?: Extras;
+  /** Curves for the size and for extra fields, such as `{ size: [0, 1, 0] }`. */
+  overLife?: NoInfer<OverLife<Extras>>;
 }
 
 /** What the particles of one `emit` start with. */
-export interface Emission {
+export interface Emission<Extras = {}> {
   /** In metres. */
   position: Vec3Like;
   /** In metres per second. Each particle adds its own jitter. */
   velocity: Vec3Like;
   /** In seconds. */
   lifetime: number;
+  extras?: ExtraStarts<Extras>;
 }
 
 /** Views of the living particles of a system with layout `'soa'`. Writes change the particles. */
@@ -66,19 +75,39 @@ const DISPOSER: PropertyDescriptor = {
  * await system.update(1 / 240);
  * device.queue.writeBuffer(vertexBuffer, 0, system.vertexBytes);
  */
-export class ParticleSystem {
+export class ParticleSystem<Extras extends ParticleExtras = {}> {
   readonly #capacity: number;
   readonly #layout: ParticleLayout;
+  readonly #state: SystemState;
   #pool: ParticlePool | undefined;
 
-  constructor(options: ParticleSystemOptions = {}) {
-    checkOptions('ParticleSystem', options, ['capacity', 'seed', 'layout', 'gravity']);
-    const { capacity = 65_536, seed = 0, layout = 'aos', gravity = [0, -9.81, 0] } = options;
+  constructor(options: ParticleSystemOptions<Extras> = {}) {
+    checkOptions('ParticleSystem', options, ['capacity', 'seed', 'layout', 'gravity', 'extras', 'overLife']);
+    const {
+      capacity = 65_536,
+      seed = 0,
+      layout = 'aos',
+      gravity = [0, -9.81, 0],
+      extras = {},
+      overLife = {},
+    } = options;
     this.#capacity = checkWhole('capacity', capacity, 1, MAX_CAPACITY);
     if (!Number.isSafeInteger(seed)) throw invalid('seed', 'a safe integer', seed);
     if (!['aos', 'soa'].includes(layout)) throw invalid('layout', "'aos' or 'soa'", layout);
     this.#layout = layout;
-    this.#pool = new ParticlePool(capacity, layout === 'soa', seed, checkVector('gravity', gravity));
+    const extraLayout = new ExtraLayout(extras, overLife);
+    const open = (action: string) => this.#open(action);
+    this.#state = {
+      seed,
+      gravity: Object.freeze(checkVector('gravity', gravity)),
+      extras: extraLayout,
+      emitters: new Roster(emitterSpecies(extraLayout, capacity), open),
+      forces: new Roster(forceSpecies(), open),
+      open,
+    };
+    this.#pool = new ParticlePool(capacity, layout === 'soa', seed, this.#state.gravity);
+    extraLayout.install(this.#pool);
+    systemStates.set(this, this.#state);
     // Bundlers keep a class that has a static block or a computed key, used or not.
     if (!(DISPOSE in ParticleSystem.prototype)) {
       Object.defineProperty(ParticleSystem.prototype, DISPOSE, DISPOSER);
@@ -95,6 +124,17 @@ export class ParticleSystem {
   /** How the pool is arranged. */
   get layout(): ParticleLayout {
     return this.#layout;
+  }
+
+  /** In metres per second squared. Assign a whole vector to change it. */
+  get gravity(): Vec3Like {
+    return this.#state.gravity;
+  }
+
+  set gravity(value: Vec3Like) {
+    const gravity = Object.freeze(checkVector('gravity', value));
+    this.#open('set gravity').setGravity(gravity);
+    this.#state.gravity = gravity;
   }
 
   /** How many particles are alive. */
@@ -122,6 +162,51 @@ export class ParticleSystem {
   }
 
   /**
+   * Views of each extra field of the living particles, in either layout. Writes change the particles, until
+   * the next step if the field has a curve. Read it again after a spawn or an update.
+   */
+  get extras(): { readonly [Name in keyof Extras]: Float32Array } {
+    return this.#state.extras.views(this.#open('read extras')) as Record<keyof Extras, Float32Array>;
+  }
+
+  /** The emitters, in the order in which they run. */
+  get emitters(): Emitter<Extras>[] {
+    const { emitters } = this.#state;
+    return emitters.members.map((member) => emitters.handleOf(member) as Emitter<Extras>);
+  }
+
+  /** The forces, in the order in which they act. */
+  get forces(): Force[] {
+    const { forces } = this.#state;
+    return forces.members.map((member) => forces.handleOf(member) as Force);
+  }
+
+  /**
+   * Adds an emitter, which gives off particles in each step.
+   *
+   * @example
+   * const sparks = system.addEmitter({ shape: 'cone', rate: 5000, speed: [4, 8], lifetime: [1, 2] });
+   * sparks.set({ position: [1, 0, 0] });
+   */
+  addEmitter(options: EmitterOptions<Extras> = {}): Emitter<Extras> {
+    return this.#state.emitters.add(options) as Emitter<Extras>;
+  }
+
+  /**
+   * Adds a force or a plane, which acts on every particle in each step.
+   *
+   * @example
+   * const wind = system.addForce({ type: 'wind', velocity: [3, 0, 0] });
+   * wind.set({ strength: 2 });
+   */
+  addForce<Type extends ForceOptions['type']>(
+    options: { type: Type } & Extract<ForceOptions, { type: NoInfer<Type> }>,
+  ): Force<Extract<ForceOptions, { type: Type }>>;
+  addForce(options: ForceOptions): Force<unknown> {
+    return this.#state.forces.add(options);
+  }
+
+  /**
    * Adds one particle, with a jitter in [-0.5, 0.5] on each axis of its velocity and a size in [0.1, 1].
    * Returns false when the pool is full.
    */
@@ -130,45 +215,68 @@ export class ParticleSystem {
   }
 
   /** Does the work of `count` spawns in one call. Returns how many fit. */
-  emit(count: number, emission: Emission): number {
+  emit(count: number, emission: Emission<Extras>): number {
     checkWhole('count', count, 0);
     if (typeof emission !== 'object' || (emission as unknown) === null) {
       throw invalid('the second argument of emit', 'an object { position, velocity, lifetime }', emission);
     }
-    const { position, velocity, lifetime } = emission;
-    return this.#add('emit', Math.min(count, this.#capacity), position, velocity, lifetime);
+    const { position, velocity, lifetime, extras } = emission;
+    return this.#add('emit', Math.min(count, this.#capacity), position, velocity, lifetime, extras);
   }
 
   /**
-   * Advances every particle by `dt` seconds, then removes those whose lifetime has run out.
+   * Advances every particle by `dt` seconds, removes those whose lifetime has run out, and runs the emitters.
    * Updates run in call order, and give the same bytes on any number of threads.
    *
    * @param threads The most threads to use, this one included: 1 to 256. By default it suits the device.
    */
   async update(dt: number, threads?: number): Promise<void> {
-    this.#open('update').step(checkTimeStep(dt), threadsFor(threads));
+    this.#open('update');
+    this.#step(checkTimeStep(dt), threadsFor(threads));
     await jobDone();
   }
 
   /** The same step as `update`, on this thread alone. */
   updateSync(dt: number): void {
-    this.#open('update').step(checkTimeStep(dt), 1);
+    this.#open('update');
+    this.#step(checkTimeStep(dt), 1);
   }
 
   /** Frees the pool. Its views must not be used afterwards. A second call does nothing. */
   dispose(): void {
     this.#pool?.free();
     this.#pool = undefined;
+    this.#state.emitters.members = [];
+    this.#state.forces.members = [];
   }
 
   /** Disposes of the system at the end of a `using` block. */
   declare [Symbol.dispose]: () => void;
 
-  #add(action: string, count: number, position: Vec3Like, velocity: Vec3Like, lifetime: number): number {
+  #step(dt: number, threads: number): void {
+    const { emitters, forces } = this.#state;
+    for (const member of emitters.members) emitters.catchUp(member);
+    for (const member of forces.members) forces.catchUp(member);
+    this.#open('update').step(dt, threads);
+  }
+
+  #add(
+    action: string,
+    count: number,
+    position: Vec3Like,
+    velocity: Vec3Like,
+    lifetime: number,
+    extras?: unknown,
+  ): number {
     const p = checkVector('position', position);
     const v = checkVector('velocity', velocity);
     checkFloat('lifetime', lifetime);
-    return this.#open(action).emit(count, p, v, lifetime);
+    const layout = this.#state.extras;
+    const starts =
+      extras === undefined
+        ? layout.usualStarts
+        : layout.encodeStarts(layout.checkStarts('the extras of emit', extras));
+    return this.#open(action).emit(count, p, v, lifetime, starts);
   }
 
   #open(action: string): ParticlePool {

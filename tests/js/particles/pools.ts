@@ -32,3 +32,27 @@ export function fillWithRuns(system: ParticleSystem, longest: number) {
     }) > 0
   );
 }
+
+export const WEIGHTLESS = [0, 0, 0];
+
+/** The living particles as objects, for tests of a few thousand. */
+export function particlesOf(system: ParticleSystem) {
+  const floats = floatsOf(system);
+  return Array.from({ length: system.alive }, (_, i) => {
+    const [x, y, z, vx, vy, vz, lifetime, size] = floats.subarray(i * 8, i * 8 + 8);
+    return { p: [x, y, z], v: [vx, vy, vz], lifetime, size };
+  });
+}
+
+/** Adds a particle with just this velocity, where `spawn` would add a jitter. */
+export function place(system: ParticleSystem, position: number[], velocity = [0, 0, 0]) {
+  const emitter = system.addEmitter({ position, velocity, speed: 0, lifetime: 1000 });
+  emitter.burst(1);
+  emitter.remove();
+}
+
+export function run(system: ParticleSystem, steps: number, dt: number) {
+  for (let step = 0; step < steps; step++) system.updateSync(dt);
+}
+
+export const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;

@@ -1,0 +1,85 @@
+// The emitters, forces and extra fields of a particle system. Settings come through the inbox.
+
+#include <emscripten/emscripten.h>
+
+#include <cstdint>
+
+#include "bindings/address.hpp"
+#include "bindings/particles_inbox.hpp"
+#include "particles/particle_system.hpp"
+
+using parvi::bindings::Address;
+using parvi::bindings::address_of;
+using parvi::particles::Emitter;
+using parvi::particles::Inbox;
+using parvi::particles::ParticleSystem;
+using std::uint32_t;
+
+extern "C" {
+
+EMSCRIPTEN_KEEPALIVE Address particles_inbox() { return address_of(Inbox::numbers.data()); }
+
+// A width of zero stands for the size, which is no new field.
+EMSCRIPTEN_KEEPALIVE bool particles_add_extra(ParticleSystem* system, uint32_t width) {
+  const auto curve = Inbox().curve();
+  return width == 0 ? system->extras().set_size_curve(curve) : system->extras().add_field(width, curve);
+}
+
+EMSCRIPTEN_KEEPALIVE Address particles_column(ParticleSystem* system, uint32_t column) {
+  return address_of(system->extras().columns()[column].at(0));
+}
+
+EMSCRIPTEN_KEEPALIVE bool particles_reserve(ParticleSystem* system, uint32_t emitters, uint32_t forces) {
+  return system->emitters().reserve(emitters) && system->forces().reserve(forces);
+}
+
+// These two replace the settings at an index and keep the state. One past the last index appends, for which
+// there must be room.
+EMSCRIPTEN_KEEPALIVE void particles_put_emitter(ParticleSystem* system, uint32_t index) {
+  auto& emitters = system->emitters();
+  const Emitter::Settings settings = Inbox().emitter();
+  if (index == emitters.size()) emitters.push_reserved({.settings = settings});
+  emitters[index].settings = settings;
+}
+
+EMSCRIPTEN_KEEPALIVE void particles_put_force(ParticleSystem* system, uint32_t index) {
+  auto& forces = system->forces();
+  if (index == forces.size()) forces.push_reserved({});
+  forces[index].law = Inbox().law();
+}
+
+EMSCRIPTEN_KEEPALIVE void particles_remove_emitter(ParticleSystem* system, uint32_t index) {
+  system->emitters().erase(index);
+}
+
+EMSCRIPTEN_KEEPALIVE void particles_remove_force(ParticleSystem* system, uint32_t index) {
+  system->forces().erase(index);
+}
+
+EMSCRIPTEN_KEEPALIVE uint32_t particles_burst(ParticleSystem* system, uint32_t index, uint32_t count) {
+  return system->burst(count, system->emitters()[index]);
+}
+
+// Leaves in the inbox what particles_set_emitter_state takes from it.
+EMSCRIPTEN_KEEPALIVE void particles_emitter_state(ParticleSystem* system, uint32_t index) {
+  const auto& [clock, carry, has_trail, trail] = system->emitters()[index].state;
+  Inbox::numbers = {clock.value,    carry,          has_trail ? 1.0 : 0.0,
+                    trail[0].value, trail[1].value, trail[2].value};
+}
+
+EMSCRIPTEN_KEEPALIVE void particles_set_emitter_state(ParticleSystem* system, uint32_t index) {
+  Inbox inbox;
+  system->emitters()[index].state = {.clock = {inbox.number()},
+                                     .carry = inbox.number(),
+                                     .has_trail = inbox.flag(),
+                                     .trail = inbox.triple<parvi::particles::Position<float>>()};
+}
+
+EMSCRIPTEN_KEEPALIVE double particles_force_cycles(ParticleSystem* system, uint32_t index) {
+  return system->forces()[index].cycles;
+}
+
+EMSCRIPTEN_KEEPALIVE void particles_set_force_cycles(ParticleSystem* system, uint32_t index, double cycles) {
+  system->forces()[index].cycles = cycles;
+}
+}

@@ -1,0 +1,85 @@
+#include "particles/emitter.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+
+namespace parvi::particles {
+namespace {
+
+// Sums of steps carry rounding errors. Within these margins, ten steps of 0.1 are exactly one second.
+constexpr Duration<double> kInstant{1e-9};
+constexpr double kCrumb = 1e-6;
+
+template <typename Q>
+Q draw(Range<Q> range, Chance& chance) {
+  return {between(range.from.value, range.to.value, chance.next())};
+}
+
+std::uint32_t at_most(double count, std::uint32_t room) {
+  return count < room ? static_cast<std::uint32_t>(count) : room;
+}
+
+}  // namespace
+
+Emitter::Births::Births(const Emitter& emitter, Duration<double> dt)
+    : settings_(emitter.settings), before_(emitter.state), dt_(dt), velocity_(settings_.velocity) {
+  if (before_.has_trail) path_ = settings_.position - before_.trail;
+  const Duration<float> seconds{static_cast<float>(dt.value)};
+  if (seconds.value > 0 && settings_.inherit.value != 0) {
+    velocity_ = velocity_ + (path_ * (settings_.inherit / seconds));
+  }
+
+  const Duration<double> left = settings_.duration - before_.clock;
+  if (left.value > kInstant.value) active_ = left.value < dt.value ? (left / dt).value : 1;
+  Triple<Position<double>> path{};
+  for (std::size_t axis = 0; axis < 3; ++axis) path[axis] = {path_[axis].value};
+  const Position<double> distance{std::sqrt(dot(path, path).value)};
+  const Ratio<double> earned = (settings_.rate * dt) + (settings_.rate_per_metre * distance);
+  earned_ = std::isfinite(earned.value) ? earned.value * active_ : 0;
+}
+
+// How often a burst has come strictly before `clock`.
+double Emitter::Births::times_fired(const Burst& burst, Duration<double> clock) const {
+  const Duration<double> since =
+      Duration<double>{std::min(clock.value, settings_.duration.value)} - burst.time - kInstant;
+  if (since.value <= 0) return 0;
+  return burst.interval.value == 0 ? 1 : std::ceil((since / burst.interval).value);
+}
+
+Emitter::Volley Emitter::Births::next(std::uint32_t room) {
+  for (; burst_ < settings_.burst_count; ++burst_, repeats_ = 0) {
+    const Burst& burst = settings_.bursts[burst_];
+    const double latest = times_fired(burst, before_.clock + dt_) - 1 - repeats_;
+    if (latest < times_fired(burst, before_.clock)) continue;
+    ++repeats_;
+    const Duration<double> time = burst.time + (burst.interval * Ratio<double>{latest});
+    return {.count = at_most(burst.count, room),
+            .last_birth = static_cast<float>(((time - before_.clock) / dt_).value),
+            .spacing = 0};
+  }
+  const double due = std::floor(before_.carry + earned_ + kCrumb);
+  if (std::exchange(has_streamed_, true) || due < 1 || earned_ == 0) return {};
+  return {.count = at_most(due, room),
+          .last_birth = static_cast<float>((due - before_.carry) / earned_ * active_),
+          .spacing = static_cast<float>(std::min(1.0, active_ / earned_))};
+}
+
+Particle Emitter::Births::make(float moment, Chance& chance) const {
+  const auto [offset, heading] = settings_.shape.draw(chance);
+  return {.position = settings_.position - (path_ * Ratio<float>{1 - moment}) + offset,
+          .velocity = velocity_ + (heading * draw(settings_.speed, chance)),
+          .lifetime = draw(settings_.lifetime, chance),
+          .size = between(settings_.size.from, settings_.size.to, chance.next())};
+}
+
+Emitter::State Emitter::Births::after() const {
+  const double total = before_.carry + earned_;
+  return {.clock = before_.clock + dt_,
+          .carry = total - std::floor(total + kCrumb),
+          .has_trail = true,
+          .trail = settings_.position};
+}
+
+}  // namespace parvi::particles

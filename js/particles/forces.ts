@@ -1,0 +1,97 @@
+import type { Triple } from '../engine/particles.js';
+import { checkWhole } from './checks.js';
+import type { ForceOptions } from './effect-types.js';
+import { checkFollow } from './follow.js';
+import type { Settings, Species } from './roster.js';
+import {
+  applyRules,
+  checkAmount,
+  checkDirection,
+  checkFlag,
+  checkNumber,
+  checkPositive,
+} from './settings.js';
+import { checkShare, checkTriple, kindIn, oneOf, ORIGIN, UP, type Rules } from './settings.js';
+
+type ForceType = ForceOptions['type'];
+
+/** A force's checked settings, as far as every type has them. */
+export interface ForceSettings extends Settings {
+  readonly type: ForceType;
+}
+
+/** The `Kind` that cpp/bindings/particles_inbox.hpp reads first. */
+const Kind = { off: 0, wind: 1, attractor: 2, turbulence: 3, plane: 4 } as const;
+const MAX_OCTAVES = 4;
+
+interface Law {
+  readonly rules: object;
+  encode(settings: never, position: Triple): number[];
+}
+
+function law<Own>(rules: Rules<Own>, encode: (settings: Own, position: Triple) => number[]): Law {
+  return { rules, encode };
+}
+
+function makeLaws(): Record<ForceType, Law> {
+  const placed = { position: [checkTriple, ORIGIN], follow: [checkFollow, null] } as const;
+  return {
+    drag: law<{ strength: number }>({ strength: [checkAmount, 1] }, (s) => [
+      Kind.wind,
+      ...ORIGIN,
+      s.strength,
+    ]),
+    wind: law<{ velocity: Triple; strength: number }>(
+      { velocity: [checkTriple], strength: [checkAmount, 1] },
+      (s) => [Kind.wind, ...s.velocity, s.strength],
+    ),
+    attractor: law<{ strength: number; radius: number }>(
+      { ...placed, strength: [checkNumber, 1], radius: [checkPositive, 0.1] },
+      (s, position) => [Kind.attractor, ...position, s.strength, s.radius],
+    ),
+    turbulence: law<Record<'strength' | 'scale' | 'speed' | 'octaves' | 'seed', number>>(
+      {
+        strength: [checkNumber, 1],
+        scale: [checkPositive, 1],
+        speed: [checkNumber, 0.25],
+        octaves: [(name, octaves) => checkWhole(name, octaves, 1, MAX_OCTAVES), 1],
+        seed: [(name, seed) => checkWhole(name, seed, 0, 2 ** 32 - 1), 0],
+      },
+      (s) => [Kind.turbulence, s.strength, s.scale, s.speed, s.octaves, s.seed],
+    ),
+    plane: law<{ normal: Triple; contact: string; restitution: number; friction: number }>(
+      {
+        ...placed,
+        normal: [checkDirection, UP],
+        contact: [oneOf(['bounce', 'kill']), 'bounce'],
+        restitution: [checkShare, 0.5],
+        friction: [checkAmount, 0],
+      },
+      (s, position) => [
+        Kind.plane,
+        ...position,
+        ...s.normal,
+        s.restitution,
+        s.friction,
+        Number(s.contact === 'kill'),
+      ],
+    ),
+  };
+}
+
+/** The forces of a system. */
+export function forceSpecies(): Species<ForceSettings> {
+  const laws = makeLaws();
+  return {
+    kind: 'force',
+
+    check(changes, before) {
+      const type = kindIn('a force', 'type', Object.keys(laws) as ForceType[], changes, before?.type);
+      const rules = { type: [oneOf([type]), type], enabled: [checkFlag, true], ...laws[type].rules } as const;
+      return applyRules<ForceSettings>(`the ${type} force`, rules, changes, before);
+    },
+
+    encode: (settings, position, isActive) =>
+      isActive ? laws[settings.type].encode(settings as never, position) : [Kind.off],
+  };
+}

@@ -1,0 +1,19 @@
+import type { ParticlePool, Triple } from '../engine/particles.js';
+import type { EmitterSettings } from './emitters.js';
+import type { ExtraLayout } from './extras.js';
+import type { ForceSettings } from './forces.js';
+import type { Roster } from './roster.js';
+
+/** What a `ParticleSystem` is made of. */
+export interface SystemState {
+  seed: number;
+  gravity: Triple;
+  readonly extras: ExtraLayout;
+  readonly emitters: Roster<EmitterSettings>;
+  readonly forces: Roster<ForceSettings>;
+  /** Throws once the system has been disposed. */
+  readonly open: (action: string) => ParticlePool;
+}
+
+/** The way in for other entry points, which thus need not import the class. */
+export const systemStates = /* @__PURE__ */ new WeakMap<object, SystemState>();
