@@ -35,7 +35,7 @@ function checkObject(name: string, value: unknown, example: string): Record<stri
   throw invalid(name, `an object such as ${example}`, value);
 }
 
-function valueOf(width: number): Check<Value> {
+function valueOf(width: number): (name: string, value: unknown) => Value {
   return width === 1 ? checkNumber : (name, value) => checkList(name, value, [width, width], checkNumber);
 }
 

@@ -10,6 +10,7 @@ import { emitterSpecies } from './emitters.js';
 import { ExtraLayout } from './extras.js';
 import { forceSpecies } from './forces.js';
 import { Roster } from './roster.js';
+import { checkTriple } from './settings.js';
 import { systemStates, type SystemState } from './state.js';
 
 /** `'aos'` interleaves the fields as the GPU reads them. `'soa'` keeps an array for each field. */
@@ -99,7 +100,7 @@ export class ParticleSystem<Extras extends ParticleExtras = {}> {
     const open = (action: string) => this.#open(action);
     this.#state = {
       seed,
-      gravity: Object.freeze(checkVector('gravity', gravity)),
+      gravity: checkTriple('gravity', gravity),
       extras: extraLayout,
       emitters: new Roster(emitterSpecies(extraLayout, capacity), open),
       forces: new Roster(forceSpecies(), open),
@@ -132,7 +133,7 @@ export class ParticleSystem<Extras extends ParticleExtras = {}> {
   }
 
   set gravity(value: Vec3Like) {
-    const gravity = Object.freeze(checkVector('gravity', value));
+    const gravity = checkTriple('gravity', value);
     this.#open('set gravity').setGravity(gravity);
     this.#state.gravity = gravity;
   }

@@ -96,9 +96,10 @@ export class Roster<S extends Settings> {
   #set(member: Member<S>, changes: unknown): void {
     const settings = this.species.check(changes, member.settings);
     const keepsLeader = (changes as Partial<Settings>).follow === undefined;
-    const whereabouts = keepsLeader ? undefined : locate(settings, ORIGIN);
+    const whereabouts = keepsLeader ? undefined : locate(settings, member.anchor);
     const index = this.indexOf(member, 'change settings');
-    const jumps = settings.follow?.entity !== member.settings.follow?.entity;
+    const changesLeader = settings.follow?.entity !== member.settings.follow?.entity;
+    const jumps = changesLeader && whereabouts?.anchor.some((part, axis) => part !== member.anchor[axis]);
     Object.assign(member, { settings }, whereabouts);
     this.send(index);
     if (jumps && this.species.kind === 'emitter') this.open('change settings').forgetTrail(index);

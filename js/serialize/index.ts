@@ -4,3 +4,4 @@ export { jsonType } from './wire/json.js';
 export { protobufType, type ProtobufMessageType } from './wire/protobuf.js';
 export type { ISchema } from './wire/schema.js';
 export { Schemas, type MapValue, type OneOfValue, type SchemaSpec } from './wire/schemas.js';
+export { restoreParticles, saveParticles } from './particles.js';

@@ -2,7 +2,7 @@ import { trait, types } from 'parvi';
 import { ParticleSystem, type Follow } from 'parvi/particles';
 import { expect, test } from 'vitest';
 import { useWorld } from '../gpu/fakes.js';
-import { bundleScenarios } from '../threads/bundle.js';
+import { bundle } from '../threads/bundle.js';
 import { particlesOf, place, WEIGHTLESS } from './pools.js';
 
 const Position = trait({ x: 0, y: 0, z: 0 });
@@ -95,8 +95,8 @@ test('a position that is missing or not finite is an error, and the step does no
 });
 
 test('parvi/particles brings neither the world nor the kernels into a bundle', async () => {
-  const code = await bundleScenarios(new URL('../../../js/particles/index.ts', import.meta.url));
-  const folders = [...code.matchAll(/^\/\/#region js\/(\w+)\//gm)].map(([, folder]) => folder);
+  const { moduleIds } = await bundle(new URL('../../../js/particles/index.ts', import.meta.url));
+  const folders = moduleIds.map((path) => path.split('/').at(-2)!);
   expect(folders).toContain('particles');
   expect(folders.filter((folder) => ['world', 'query', 'trait', 'kernel'].includes(folder))).toEqual([]);
 });

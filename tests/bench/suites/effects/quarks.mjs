@@ -15,7 +15,7 @@ const onEachAxis = (value) => new Quarks.Vector3(value, value, value);
 export function quarks(params, isTurbulent) {
   const { strength, scale, speed } = TURBULENCE;
   // With a limit of 0 this is linear drag, at 20 times its second argument.
-  const drag = new Quarks.LimitSpeedOverLife(new Quarks.ConstantValue(0), DRAG / 20);
+  const drag = new Quarks.LimitSpeedOverLife(/** @type {any} */ (new Quarks.ConstantValue(0)), DRAG / 20);
   const turbulence = new Quarks.TurbulenceField(
     onEachAxis(scale),
     1,

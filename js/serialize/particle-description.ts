@@ -1,0 +1,128 @@
+// The JSON at the head of a saved particle system. docs/format.md specifies it.
+
+import { refusal } from '../engine/envelope.js';
+import type { ParticlePool, Triple } from '../engine/particles.js';
+import { checkWhole, invalid } from '../particles/checks.js';
+import type { Member, Roster, Settings } from '../particles/roster.js';
+import { checkFlag, checkList, checkTriple } from '../particles/settings.js';
+import { reasonOf } from './wire/faults.js';
+
+/** An emitter or a force as it is saved. */
+interface SavedMember {
+  id: number;
+  settings: object;
+  follows: boolean;
+  anchor: Triple;
+  isLost: boolean;
+  progress: readonly number[];
+}
+
+/** The emitters or the forces as they are saved. */
+export interface SavedRoster {
+  nextId: number;
+  members: SavedMember[];
+}
+
+/** Settings may hold two things that cannot travel. */
+type Bound = Settings & { readonly type?: string; readonly shape?: string; readonly kernel?: object };
+
+export const RESTORE = 'restoreParticles';
+const PROGRESS_NUMBERS = { emitter: 6, force: 1 };
+
+export function describeRoster<S extends Bound>(roster: Roster<S>, pool: ParticlePool): SavedRoster {
+  return {
+    nextId: roster.nextId,
+    members: roster.members.map(({ id, settings, anchor, isLost }, index) => ({
+      id,
+      // JSON has no Infinity, which is the default wherever it is allowed.
+      settings: Object.fromEntries(
+        Object.entries(settings).filter(
+          ([name, value]) => name !== 'follow' && name !== 'kernel' && value !== Infinity,
+        ),
+      ),
+      follows: Boolean(settings.follow),
+      anchor,
+      isLost,
+      progress: pool.progress(roster.species.kind, index),
+    })),
+  };
+}
+
+/** Runs checks on what a message claims, and words their errors as a refusal. */
+export function checkingMessage<Result>(check: () => Result): Result {
+  try {
+    return check();
+  } catch (error) {
+    throw refusal(
+      RESTORE,
+      reasonOf(error).replace(/\.$/, ''),
+      'Pass bytes that saveParticles made of a system like this one.',
+    );
+  }
+}
+
+function checkDouble(name: string, value: unknown): number {
+  if (Number.isFinite(value)) return value as number;
+  throw invalid(name, 'a finite number', value);
+}
+
+/** Checks a saved roster and makes room for it. Returns the function that puts it in place, which cannot fail. */
+export function prepareRoster<S extends Bound>(
+  roster: Roster<S>,
+  pool: ParticlePool,
+  saved: SavedRoster,
+): () => void {
+  const { kind } = roster.species;
+  const restored = checkingMessage(() => checkMembers(roster, saved));
+  pool.reserve(kind, restored.length);
+  return () => {
+    for (let index = roster.members.length; index-- > 0;) pool.remove(kind, index);
+    roster.nextId = saved.nextId;
+    roster.members = restored.map(({ survivor, member }) => Object.assign(survivor ?? member, member));
+    restored.forEach(({ progress }, index) => {
+      roster.send(index);
+      pool.setProgress(kind, index, progress);
+    });
+  };
+}
+
+interface Restored<S extends Settings> {
+  /** The member of the system that goes on as this one, so that its handle still works. */
+  survivor: Member<S> | undefined;
+  member: Member<S>;
+  progress: readonly number[];
+}
+
+function checkMembers<S extends Bound>(roster: Roster<S>, { nextId, members }: SavedRoster): Restored<S>[] {
+  const { species } = roster;
+  const { kind } = species;
+  checkWhole(`the next id of the ${kind}s`, nextId, 0, 2 ** 48);
+  const present = new Map(roster.members.map((member) => [member.id, member]));
+  const kernelIds = new Set(members.map(({ id, settings }) => (settings as Bound).type === 'kernel' && id));
+  const spareKernels = roster.members.filter(({ id, settings }) => settings.kernel && !kernelIds.has(id));
+
+  return members.map(({ id, settings: saved, follows, anchor, isLost, progress }, index) => {
+    checkWhole(`the id of ${kind} ${index}`, id, index === 0 ? 0 : members[index - 1].id + 1, nextId - 1);
+    const { type, shape } = saved as Bound;
+    let survivor = present.get(id);
+    if (survivor?.settings.type !== type || survivor?.settings.shape !== shape) survivor = undefined;
+    if (type === 'kernel' && !(survivor ??= spareKernels.shift())) {
+      throw new Error(
+        `force ${index} is a kernel, which cannot be saved, and the system has none to take its place`,
+      );
+    }
+    const { follow, kernel } = survivor?.settings ?? {};
+    const keepsLeader = checkFlag(`"follows" of ${kind} ${index}`, follows) && follow;
+    const numbers = PROGRESS_NUMBERS[kind];
+    return {
+      survivor,
+      member: {
+        id,
+        settings: species.check({ ...saved, ...(keepsLeader && { follow }), ...(kernel && { kernel }) }),
+        anchor: checkTriple(`the anchor of ${kind} ${index}`, anchor),
+        isLost: checkFlag(`"isLost" of ${kind} ${index}`, isLost),
+      },
+      progress: checkList(`the progress of ${kind} ${index}`, progress, [numbers, numbers], checkDouble),
+    };
+  });
+}
