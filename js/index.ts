@@ -86,6 +86,7 @@ export {
   isTypedField,
   isTypedSchema,
   types,
+  type Dimension,
   type Mat4,
   type TypedField,
   type Vec2,

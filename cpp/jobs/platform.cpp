@@ -11,7 +11,8 @@ EM_JS(bool, link_module, (const std::byte* bytes, std::size_t size, std::uint32_
   try {
     if (wasmTable.length < table_size) wasmTable.grow(table_size - wasmTable.length);
     const module = new WebAssembly.Module(new Uint8Array(wasmMemory.buffer, bytes, size).slice());
-    new WebAssembly.Instance(module, {env: {memory: wasmMemory, table: wasmTable}, "": wasmExports});
+    const {exports} = new WebAssembly.Instance(module, {env: {memory: wasmMemory, table: wasmTable}, "": wasmExports});
+    for (const name in exports) if (+name > 0) wasmTable.set(+name, exports[name]);
     return true;
   } catch {
     return false;

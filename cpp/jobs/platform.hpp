@@ -40,7 +40,8 @@ inline void notice_memory_growth() { __builtin_wasm_memory_grow(0, 0); }
 
 // Instantiates a Wasm module on this thread alone, after growing the thread's function table to at least
 // `table_size`. The module may import env.memory, env.table and, from "", the engine's exports. It
-// hands over its functions by putting them in the table. Returns false if the host refused.
+// hands over its functions by putting them in the table, or by exporting each under its slot's number, in
+// which case the host can collect it once the slot is reused. Returns false if the host refused.
 [[nodiscard]] bool link(std::span<const std::byte> module, std::uint32_t table_size);
 
 // The first slot of the table that the engine's own functions leave free. Only the owner calls it.

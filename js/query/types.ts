@@ -73,7 +73,8 @@ type TraitsOf<Term> = Term extends Trait
         ? []
         : [TraitOf<Term>];
 
-type AllTraits<Terms> = Terms extends readonly [infer First, ...infer Rest]
+/** The traits behind some terms, in order. */
+export type AllTraits<Terms> = Terms extends readonly [infer First, ...infer Rest]
   ? [...TraitsOf<First>, ...AllTraits<Rest>]
   : [];
 

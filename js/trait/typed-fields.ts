@@ -27,6 +27,20 @@ export interface TypedField<
   readonly default: Value;
 }
 
+/** The exponent of each base unit, under names of your own. A velocity is `{ m: 1, s: -1 }`. */
+export type Dimension = { readonly [unit: string]: number };
+
+/** One of the {@link types} helpers. */
+interface FieldHelper<Kind extends TypedArrayConstructor, Value, Default = Value> {
+  /** A field with a dimension, which kernels check. */
+  <const D extends Dimension>(
+    defaultValue: Default | undefined,
+    dimension: D,
+  ): TypedField<Kind, Value> & { readonly dimension: D };
+  /** A field that mixes with any other. */
+  (defaultValue?: Default): TypedField<Kind, Value>;
+}
+
 /** With no kind named, `TypedField` is any typed field. */
 type ValueOf<Kind extends TypedArrayConstructor> = TypedArrayConstructor extends Kind
   ? unknown
@@ -54,11 +68,38 @@ export function vectorFault(value: unknown, width: number): string | undefined {
   return undefined;
 }
 
+/** A frozen copy of the dimension that `caller` was given, if it was given one. */
+export function checkedDimension(dimension: unknown, caller: string): Dimension | undefined {
+  // `defaults.map(types.f32)` passes an index here.
+  if (dimension === undefined || (typeof dimension === 'number' && caller.startsWith('types')))
+    return undefined;
+  const isObject = Object.prototype.toString.call(dimension) === '[object Object]';
+  if (isObject && Object.values(dimension!).every(Number.isFinite)) return Object.freeze({ ...dimension });
+  throw failure(
+    `the dimension of ${caller}() is not an object of finite exponents. Pass one such as { m: 1, s: -1 }.`,
+    TypeError,
+  );
+}
+
+function typedField(
+  name: string,
+  Column: TypedArrayConstructor,
+  defaultValue: unknown,
+  given: unknown,
+): never {
+  const dimension = checkedDimension(given, `types.${name}`);
+  return Object.freeze({
+    [$typedArray]: Column,
+    default: defaultValue,
+    ...(dimension && { dimension }),
+  }) as never;
+}
+
 function vectorHelper<Value extends number[]>(
   name: string,
   usual: Value,
-): (defaultValue?: ArrayLike<number>) => TypedField<Float32ArrayConstructor, Value> {
-  return (defaultValue = usual) => {
+): FieldHelper<Float32ArrayConstructor, Value, ArrayLike<number>> {
+  return (defaultValue: ArrayLike<number> = usual, dimension?: unknown) => {
     const fault = vectorFault(defaultValue, usual.length);
     if (fault !== undefined) {
       throw failure(
@@ -66,10 +107,7 @@ function vectorHelper<Value extends number[]>(
         TypeError,
       );
     }
-    return Object.freeze({
-      [$typedArray]: Float32Array,
-      default: Object.freeze(Array.from(defaultValue)) as Value,
-    });
+    return typedField(name, Float32Array, Object.freeze(Array.from(defaultValue)), dimension);
   };
 }
 
@@ -77,8 +115,8 @@ function helper<Kind extends TypedArrayConstructor, Value = ElementType<Kind>>(
   name: string,
   Column: Kind,
   zero: NoInfer<Value>,
-): (defaultValue?: Value) => TypedField<Kind, Value> {
-  return (defaultValue = zero) => {
+): FieldHelper<Kind, Value> {
+  return (defaultValue: Value = zero, dimension?: unknown) => {
     if (typeof defaultValue !== typeof zero) {
       throw failure(
         `the default of types.${name}() is ${describe(defaultValue)}, which is not a ${typeof zero}. ` +
@@ -86,7 +124,7 @@ function helper<Kind extends TypedArrayConstructor, Value = ElementType<Kind>>(
         TypeError,
       );
     }
-    return Object.freeze({ [$typedArray]: Column, default: defaultValue });
+    return typedField(name, Column, defaultValue, dimension);
   };
 }
 
@@ -95,7 +133,8 @@ export const ENTITY_FIELD: TypedField<Uint32ArrayConstructor, number> = helper('
 
 /**
  * Fields for buffer traits. Each takes a default, which is zero if left out, and stores its values in the
- * TypedArray of its name. Values are rounded, wrapped or clamped as that TypedArray does.
+ * TypedArray of its name. Values are rounded, wrapped or clamped as that TypedArray does. A second argument
+ * gives the field a {@link Dimension}, for kernels to check.
  *
  * @example
  * const Position = trait({ x: types.f32(), y: types.f32(10) });

@@ -1,0 +1,82 @@
+// These mirror cpp/kernel/graph.hpp.
+
+export const Element = {
+  f32: 0,
+  f64: 1,
+  bool: 2,
+  i8: 3,
+  u8: 4,
+  u8c: 5,
+  i16: 6,
+  u16: 7,
+  i32: 8,
+  u32: 9,
+} as const;
+export type Element = (typeof Element)[keyof typeof Element];
+
+// prettier-ignore
+const OPS = [
+  'constant', 'uniform', 'row', 'load', 'convert', 'random', 'select',
+  'negate', 'abs', 'sqrt', 'floor', 'ceil', 'trunc', 'add', 'sub', 'mul', 'div', 'min', 'max',
+  'round', 'sin', 'cos', 'exp', 'hypot',
+  'equal', 'notEqual', 'less', 'lessOrEqual', 'not', 'and', 'or', 'xor',
+  'store', 'sum', 'least', 'greatest',
+] as const;
+export type Op = (typeof OPS)[number];
+
+/** A field of the rows that a kernel runs over. */
+export interface GraphField {
+  readonly element: Element;
+  readonly width: number;
+}
+
+/** One node of a graph: one number or one condition for each row, or else a store or a reduction. */
+export interface Term {
+  readonly op: Op;
+  /** `f32`, `f64` or `bool`. */
+  readonly type: Element;
+  readonly operands: readonly Term[];
+  /** What follows the operands in the engine's node. A field stands for its position. */
+  readonly details: readonly (number | GraphField)[];
+  /** Whether it is made of plain numbers alone, and so takes the type of whatever it meets. */
+  readonly isPlain: boolean;
+  /** The recording whose rows or uniforms it depends on. One without can serve in any kernel. */
+  readonly owner: object | undefined;
+  /** Above that of each operand. */
+  readonly serial: number;
+  isUsed: boolean;
+}
+
+/** What the engine compiles. */
+export interface EncodedGraph {
+  readonly fieldCount: number;
+  readonly nodeCount: number;
+  readonly words: readonly number[];
+}
+
+/** The terms that `roots` need, each after its operands, and then the roots in their own order. */
+export function inOrder(roots: readonly Term[]): Term[] {
+  const needed = new Set(roots.flatMap((root) => root.operands));
+  for (const term of needed) for (const operand of term.operands) needed.add(operand);
+  return [...[...needed].sort((a, b) => a.serial - b.serial), ...roots];
+}
+
+/** `strides` has the bytes from one row to the next for each of `fields`. */
+export function encode(
+  roots: readonly Term[],
+  fields: readonly GraphField[],
+  strides: readonly number[],
+): EncodedGraph {
+  const terms = inOrder(roots);
+  const positions = new Map<object, number>();
+  fields.forEach((field, position) => positions.set(field, position));
+  terms.forEach((term, position) => positions.set(term, position));
+  const words = fields.flatMap(({ element, width }, position) => [element, width, strides[position]]);
+  for (const { op, operands, details } of terms) {
+    const [a = 0, b = 0, c = 0] = [...operands, ...details].map((part) =>
+      typeof part === 'number' ? part : positions.get(part),
+    );
+    words.push(OPS.indexOf(op), a, b, c);
+  }
+  return { fieldCount: fields.length, nodeCount: terms.length, words };
+}

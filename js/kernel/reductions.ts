@@ -1,0 +1,66 @@
+import { Element, type Term } from './graph.js';
+import type { Condition, Operand, WidthOf } from './node-types.js';
+import { toCondition, toNumbers } from './nodes.js';
+import { choose, constant, converted, makeTerm, sessionFor, use } from './terms.js';
+import type { Vec2, Vec3, Vec4 } from '../trait/typed-fields.js';
+
+declare const $result: unique symbol;
+
+/** One value from all the entities. Return it from the callback, and each run gives a `Result`. */
+export interface Reduction<Result> {
+  readonly [$result]: Result;
+}
+
+/** A number for a scalar, and an array for a vector. */
+type Reduced<Value> = Reduction<{ 1: number; 2: Vec2; 3: Vec3; 4: Vec4 }[WidthOf<Value> & (1 | 2 | 3 | 4)]>;
+
+/** The object behind {@link Reduction}. */
+export class ReductionNode {
+  readonly name: string;
+  /** A reducing term for each element, or the condition of `idsWhere`. */
+  readonly terms: readonly Term[];
+  readonly session: object;
+
+  constructor(name: string, terms: readonly Term[]) {
+    const session = sessionFor(name);
+    session.reductions.push(this);
+    this.name = name;
+    this.terms = terms;
+    this.session = session;
+  }
+
+  get listsIds(): boolean {
+    return this.terms[0].type === Element.bool;
+  }
+}
+
+function reduce(name: string, op: 'sum' | 'least' | 'greatest', terms: readonly Term[]): never {
+  const reducers = terms.map((term) => makeTerm(op, Element.f64, [converted(term, Element.f64)]));
+  return new ReductionNode(name, reducers) as never;
+}
+
+/** The sum over all entities, in f64. The order of the additions depends only on which ids match. */
+export function sum<Value extends Operand>(value: Value): Reduced<Value> {
+  return reduce('sum', 'sum', toNumbers(value, 'sum').terms);
+}
+
+/** The least value, as `Math.min` gives it: `Infinity` for no entities, and NaN if any is. */
+export function minimum<Value extends Operand>(value: Value): Reduced<Value> {
+  return reduce('minimum', 'least', toNumbers(value, 'minimum').terms);
+}
+
+/** The greatest value, as `Math.max` gives it: `-Infinity` for no entities, and NaN if any is. */
+export function maximum<Value extends Operand>(value: Value): Reduced<Value> {
+  return reduce('maximum', 'greatest', toNumbers(value, 'maximum').terms);
+}
+
+/** For how many entities a condition holds, or without one, how many match. */
+export function count(condition: Condition | boolean = true): Reduction<number> {
+  const holds = toCondition(condition, 'count');
+  return reduce('count', 'sum', [choose(holds, constant(1), constant(0))]);
+}
+
+/** The ids for which a condition holds, in ascending order: a new array, ready for `world.destroyMany`. */
+export function idsWhere(condition: Condition | boolean): Reduction<Uint32Array> {
+  return new ReductionNode('idsWhere', [use(toCondition(condition, 'idsWhere'))]) as never;
+}

@@ -1,0 +1,107 @@
+import { CompiledKernel } from '../engine/kernel.js';
+import { describe, failure } from '../errors.js';
+import { isModifier } from '../query/modifiers.js';
+import { isPair } from '../relation/pair.js';
+import { $terms } from '../symbols.js';
+import { stateOf, type WorldState } from '../world/state.js';
+import { Binding } from './binding.js';
+import { Blueprint } from './blueprint.js';
+import { ReductionNode } from './reductions.js';
+import { Uniforms } from './uniforms.js';
+
+function hasPair(terms: readonly unknown[]): boolean {
+  return terms.some((term) => isPair(term) || (isModifier(term) && hasPair(term[$terms])));
+}
+
+/** The state behind a `Kernel`. */
+export class Runner {
+  readonly #terms: readonly unknown[];
+  /** A pair's target may die, or its id be reused, and then the terms name another query. */
+  readonly #hasPairs: boolean;
+  readonly #uniforms: Uniforms;
+  readonly #values: Float64Array;
+  readonly #blueprint: Blueprint;
+  #plain: CompiledKernel | undefined = undefined;
+  /** Made only once something follows changes, since it does more work. */
+  #flagging: CompiledKernel | undefined = undefined;
+  readonly #bindings = new Map<WorldState, Binding>();
+  #latest: Binding | undefined = undefined;
+  #isDisposed = false;
+
+  constructor(terms: readonly unknown[], uniforms: unknown, callback: unknown) {
+    this.#terms = terms;
+    this.#hasPairs = hasPair(terms);
+    this.#uniforms = new Uniforms('kernel', uniforms);
+    this.#values = new Float64Array(this.#uniforms.count);
+    this.#blueprint = new Blueprint(terms, this.#uniforms, callback);
+  }
+
+  run(world: unknown, uniforms: unknown, threads: number, changeDetection: unknown = 'auto'): unknown {
+    if (changeDetection !== 'auto' && changeDetection !== 'always' && changeDetection !== 'never') {
+      throw failure(
+        `option "changeDetection" is ${describe(changeDetection)}. Pass 'auto', 'always' or 'never'.`,
+        TypeError,
+      );
+    }
+    const state = stateOf(world, "a kernel's run");
+    // Read first, since a getter among them could change the world.
+    const values = this.#values;
+    this.#uniforms.write(uniforms, values);
+    const latest = this.#latest;
+    const binding =
+      latest?.world === state && latest.isCurrent && !this.#hasPairs ? latest : this.#bind(state);
+    const reportsAll = changeDetection === 'always';
+    const reports = changeDetection !== 'never' && binding.hasFollowers(reportsAll);
+    const program = reports
+      ? (this.#flagging ??= new CompiledKernel(this.#blueprint.graph(true)))
+      : (this.#plain ??= new CompiledKernel(this.#blueprint.graph(false)));
+
+    const { sweep } = binding;
+    for (let i = 0; i < values.length; i++) sweep.values[i] = values[i];
+    sweep.run(program, threads);
+    const result = this.#blueprint.returned === undefined ? undefined : this.#results(binding);
+    if (reports) binding.reportChanges(reportsAll);
+    return result;
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#latest = undefined;
+    for (const { sweep } of this.#bindings.values()) sweep.free();
+    this.#bindings.clear();
+    this.#plain?.free();
+    this.#flagging?.free();
+    this.#plain = this.#flagging = undefined;
+  }
+
+  #bind(world: WorldState): Binding {
+    if (this.#isDisposed)
+      throw failure('this kernel has been disposed, so it cannot be run. Make a new one.');
+    world.running();
+    const { query } = world.queries.view(this.#terms, true);
+    const known = this.#bindings.get(world);
+    if (known?.query === query && known.isCurrent) return (this.#latest = known);
+
+    known?.sweep.free();
+    for (const [other, binding] of this.#bindings) if (!binding.isCurrent) this.#bindings.delete(other);
+    const binding = new Binding(world, query, this.#blueprint, this.#uniforms.count);
+    this.#bindings.set(world, binding);
+    return (this.#latest = binding);
+  }
+
+  #results(binding: Binding): unknown {
+    const returned = this.#blueprint.returned!;
+    if (returned instanceof ReductionNode) return this.#resultOf(returned, binding);
+    if (Array.isArray(returned)) return returned.map((reduction) => this.#resultOf(reduction, binding));
+    return Object.fromEntries(
+      Array.from(returned, ([name, reduction]) => [name, this.#resultOf(reduction, binding)]),
+    );
+  }
+
+  #resultOf(reduction: ReductionNode, { world, sweep }: Binding): unknown {
+    const { listsIds, first, width } = this.#blueprint.outcomes.get(reduction)!;
+    if (listsIds) return world.running().copyList(sweep.listFlagged(first));
+    const start = this.#uniforms.count + first;
+    return width === 1 ? sweep.values[start] : Array.from(sweep.values.subarray(start, start + width));
+  }
+}

@@ -1,0 +1,105 @@
+import { failure } from '../errors.js';
+import { Element, type Op, type Term } from './graph.js';
+
+/** What one call of a kernel's callback has done that can be judged only once it is over. */
+export class Session {
+  /** Conditions that must be used, since JavaScript's own `if` would take any of them for true. */
+  readonly conditions: { term: Term; origin: string }[] = [];
+  /** Results of calls such as `p.x.add(1)`, which look as if they changed the field. */
+  readonly lookalikes: { terms: readonly Term[]; origin: string }[] = [];
+  readonly reductions: object[] = [];
+  draws = 0;
+}
+
+let active: Session | undefined;
+let nextSerial = 0;
+
+/** The session whose callback is running. */
+export function currentSession(): Session | undefined {
+  return active;
+}
+
+/** The same, for `what`, which cannot do without. */
+export function sessionFor(what: string): Session {
+  if (active !== undefined) return active;
+  throw failure(
+    `${what} was called outside a kernel. Call it in the kernel's callback, before that returns.`,
+  );
+}
+
+export function during<Result>(session: Session, record: () => Result): Result {
+  const outer = active;
+  active = session;
+  try {
+    return record();
+  } finally {
+    active = outer;
+  }
+}
+
+/** Throws unless a node or a record of `owner` may be used now. */
+export function checkOwner(owner: object | undefined): void {
+  if (owner === undefined || owner === active) return;
+  throw failure(
+    "a node or a record was used outside the kernel callback that it came from. It stands for that kernel's " +
+      'entities only while the callback runs: share a function that makes the node, or pass a uniform.',
+  );
+}
+
+export function use(term: Term): Term {
+  checkOwner(term.owner);
+  term.isUsed = true;
+  return term;
+}
+
+export function makeTerm(
+  op: Op,
+  type: Element,
+  operands: readonly Term[],
+  details: Term['details'] = [],
+  isPlain = false,
+): Term {
+  const isConstant = op === 'constant' || (operands.length > 0 && op !== 'random');
+  let owner = isConstant ? undefined : (active as object);
+  for (const operand of operands) owner = use(operand).owner ?? owner;
+  return { op, type, operands, details, isPlain, owner, serial: nextSerial++, isUsed: false };
+}
+
+export function constant(value: number | boolean): Term {
+  const type = typeof value === 'boolean' ? Element.bool : Element.f64;
+  const [low, high] = new Uint32Array(Float64Array.of(Number(value)).buffer);
+  return makeTerm('constant', type, [], [low, high, type], true);
+}
+
+/** What a term would read as, once stored in a TypedArray of that element. */
+export function converted(term: Term, element: Element): Term {
+  if (term.type === element && !term.isPlain) return use(term);
+  return makeTerm('convert', element > Element.bool ? Element.f64 : element, [term], [element]);
+}
+
+/** Numbers in one type: f32 if some are f32 and the rest plain, and otherwise f64. */
+function alike(terms: readonly Term[]): Term[] {
+  const typed = terms.filter((term) => !term.isPlain);
+  const type =
+    typed.length > 0 && typed.every((term) => term.type === Element.f32) ? Element.f32 : Element.f64;
+  return terms.map((term) => (term.type === type ? term : converted(term, type)));
+}
+
+export function calculate(op: Op, ...numbers: Term[]): Term {
+  const operands = alike(numbers);
+  const isPlain = numbers.every((term) => term.isPlain);
+  return makeTerm(op, operands[0].type, operands, [], isPlain);
+}
+
+export function compare(op: Op, a: Term, b: Term): Term {
+  return makeTerm(op, Element.bool, alike([a, b]));
+}
+
+export function logic(op: Op, ...conditions: Term[]): Term {
+  return makeTerm(op, Element.bool, conditions);
+}
+
+export function choose(condition: Term, yes: Term, no: Term): Term {
+  const operands = yes.type === Element.bool ? [yes, no] : alike([yes, no]);
+  return makeTerm('select', operands[0].type, [condition, ...operands], [], yes.isPlain && no.isPlain);
+}

@@ -1,0 +1,94 @@
+import { describe, failure } from '../errors.js';
+import { isTypedField, vectorFault } from '../trait/typed-fields.js';
+import { guarded, Shape } from './cells.js';
+import { Element } from './graph.js';
+import { checkOwner, converted, makeTerm, type Session } from './terms.js';
+
+interface Uniform {
+  readonly name: string;
+  readonly shape: Shape;
+  /** Where its first element is among all the uniforms'. */
+  readonly offset: number;
+}
+
+/** The values that a kernel takes on each run. The engine gets an f64 for each element. */
+export class Uniforms {
+  /** The elements of them all. */
+  readonly count: number;
+  readonly #uniforms: Uniform[] = [];
+
+  constructor(caller: string, schema: unknown) {
+    if (typeof schema !== 'object' || schema === null || Array.isArray(schema) || isTypedField(schema)) {
+      throw failure(
+        `${caller} was given ${describe(schema)} as its uniforms. Pass an object such as { dt: types.f32() }, ` +
+          'or {} for none.',
+        TypeError,
+      );
+    }
+    let offset = 0;
+    for (const [name, field] of Object.entries(schema as Record<string, unknown>)) {
+      const label = `uniform ${describe(name)}`;
+      if (!isTypedField(field)) {
+        throw failure(
+          `${label} is ${describe(field)}. Give its type here, such as types.f32(), and its value to each run.`,
+          TypeError,
+        );
+      }
+      const shape = new Shape(label, field);
+      shape.checkUsable();
+      this.#uniforms.push({ name, shape, offset });
+      offset += shape.width;
+    }
+    this.count = offset;
+  }
+
+  /** What the callback gets. */
+  nodes(session: Session): object {
+    const nodes = guarded((name) =>
+      failure(
+        `the kernel has no uniform ${describe(name)}. Declare it with its type, as in { dt: types.f32() }.`,
+        TypeError,
+      ),
+    );
+    for (const { name, shape, offset } of this.#uniforms) {
+      const element = (_: unknown, i: number) =>
+        converted(makeTerm('uniform', Element.f64, [], [offset + i]), shape.element);
+      Object.defineProperty(nodes, name, {
+        enumerable: true,
+        get: () => (checkOwner(session), shape.present(Array.from({ length: shape.width }, element))),
+        set() {
+          throw failure(
+            `${shape.label} cannot be assigned. Return a reduction such as sum(x) instead.`,
+            TypeError,
+          );
+        },
+      });
+    }
+    return nodes;
+  }
+
+  /** Checks the values of one run, and writes them. Other properties are ignored. */
+  write(values: unknown, into: Float64Array): void {
+    const uniforms = this.#uniforms;
+    for (let i = 0; i < uniforms.length; i++) {
+      const { name, shape, offset } = uniforms[i];
+      const value = (values as Record<string, unknown> | null | undefined)?.[name];
+      if (shape.width > 1) {
+        const fault = vectorFault(value, shape.width);
+        if (fault !== undefined) throw badValue(shape, value, fault, `an array of ${shape.width} numbers`);
+        for (let lane = 0; lane < shape.width; lane++) into[offset + lane] = (value as number[])[lane];
+      } else if (shape.element === Element.bool) {
+        if (typeof value !== 'boolean') throw badValue(shape, value, describe(value), 'true or false');
+        into[offset] = Number(value);
+      } else {
+        if (typeof value !== 'number') throw badValue(shape, value, describe(value), 'a number');
+        into[offset] = value;
+      }
+    }
+  }
+}
+
+function badValue({ label }: Shape, value: unknown, fault: string, wanted: string): Error {
+  const cause = value === undefined ? 'is missing from this run' : `was given ${fault}`;
+  return failure(`${label} ${cause}. Pass ${wanted} under that name, in the object of uniforms.`, TypeError);
+}
