@@ -5,3 +5,5 @@ export { protobufType, type ProtobufMessageType } from './wire/protobuf.js';
 export type { ISchema } from './wire/schema.js';
 export { Schemas, type MapValue, type OneOfValue, type SchemaSpec } from './wire/schemas.js';
 export { restoreParticles, saveParticles } from './particles.js';
+export { createCodec } from './codec/create-codec.js';
+export type { Codec, CodecEntry, CodecOptions, Receiver, Sender, StoreAccess } from './codec/types.js';

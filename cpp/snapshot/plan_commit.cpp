@@ -1,0 +1,137 @@
+// The part of Plan that changes the world. It allocates nothing.
+
+#include "snapshot/plan.hpp"
+#include "snapshot/save.hpp"
+
+namespace parvi::snapshot {
+namespace {
+
+using ecs::Component;
+
+// Gives each holder its row, a run of neighbours at a time.
+void scatter(const std::byte* rows, std::size_t row_bytes, std::span<const Edge> holders, std::byte* column) {
+  while (!holders.empty()) {
+    const Id first = holders[0].source;
+    std::size_t count = 1;
+    while (count < holders.size() && holders[count].source == first + count) ++count;
+    copy_rows(column + (first * row_bytes), rows, count * row_bytes);
+    rows += count * row_bytes;
+    holders = holders.subspan(count);
+  }
+}
+
+// A size known at compile time turns the usual comparison into one instruction.
+bool same_row(const std::byte* left, const std::byte* right, std::size_t row_bytes) {
+  return (row_bytes == 4 ? std::memcmp(left, right, 4) : std::memcmp(left, right, row_bytes)) == 0;
+}
+
+}  // namespace
+
+void Plan::commit(std::uint32_t sequence) {
+  assert(fault_ == Fault::kNone && doomed_.empty());
+  commit_entities(sequence);
+  for (std::uint32_t index = 0; index < parts_.size(); ++index) {
+    const PartLayout& spec = layout_.parts[index];
+    if (spec.component == kNoId) continue;
+    Component& component = world_.component(spec.component);
+    if (spec.is_relation != 0) {
+      commit_pairs(parts_[index], component, message_.sections[index]);
+    } else {
+      commit_members(parts_[index], component, message_.sections[index], layout_.columns_of(spec));
+    }
+  }
+}
+
+void Plan::commit_entities(std::uint32_t sequence) {
+  if (intent_ == Intent::kRestore) world_.rewrite_ids(message_.stamps, message_.free, message_.held);
+  for (const Edge& ended : ended_) mirror_.links[ended.source].local = kNoId;
+  for (const auto [id, local] : newborn_) {
+    if (intent_ == Intent::kRestore) {
+      world_.revive(local);
+    } else {
+      assert(world_.entities().next() == local);
+      world_.spawn();
+    }
+    mirror_.links[id] = {.local = local,
+                         .generation = world_.entities().generation(local),
+                         .stamp = message_.kind == Kind::kDiff ? sequence : message_.stamps[id],
+                         .planned = local};
+  }
+}
+
+void Plan::commit_members(Part& part, Component& component, const Section& section,
+                          std::span<const ColumnLayout> columns) {
+  for (const Edge& departure : part.departures) world_.remove(component, departure.source);
+  for (const Edge& arrival : part.arrivals) world_.add(component, arrival.source);
+  if (component.columns.empty()) return;
+
+  const auto fills_a_column = [&](Cells cells) {
+    return cells.set == 0 && columns[cells.column].column != kNoId;
+  };
+  if (static_cast<std::uint32_t>(std::ranges::count_if(section.cells, fills_a_column)) <
+      component.columns.count()) {
+    for (const Edge& arrival : part.arrivals) component.columns.reset_row(arrival.source);
+  }
+  // A marked row is written with no look at what it held.
+  for (const Edge& arrival : part.arrivals) marks_.set(arrival.source);
+  for (const Cells& cells : section.cells) {
+    const ColumnLayout& column = columns[cells.column];
+    if (column.column == kNoId) continue;
+    const bool maps_ids = column.holds_entities != 0 && intent_ != Intent::kRestore;
+    if (cells.set == 0 && part.arrivals.size() == section.holders().size() && !maps_ids) {
+      scatter(cells.rows, column.row_bytes, part.arrivals, component.columns.data(column.column));
+    } else {
+      commit_cells(part, component, section.sets[cells.set], cells.rows, column);
+    }
+  }
+  marks_.clear_all();
+}
+
+void Plan::commit_cells(Part& part, Component& component, const IdSet& ids, const std::byte* rows,
+                        const ColumnLayout& column) {
+  std::byte* data = component.columns.data(column.column);
+  const std::size_t row_bytes = column.row_bytes;
+  const bool maps_ids = column.holds_entities != 0 && intent_ != Intent::kRestore;
+  ids.for_each([&](Id id) {
+    const std::byte* row = std::exchange(rows, rows + row_bytes);
+    const Id local = resolve(id);
+    // The user may have taken the component, or the entity, from a replica.
+    if (!component.members.test(local)) return;
+    Id target = 0;
+    if (maps_ids) {
+      std::memcpy(&target, row, sizeof target);
+      target = resolve(target);
+      if (target == kNoId) target = 0;
+      row = reinterpret_cast<const std::byte*>(&target);
+    }
+    std::byte* place = data + (local * row_bytes);
+    if (!marks_.test(local)) {
+      if (same_row(place, row, row_bytes)) return;
+      marks_.set(local);
+      part.changes.push_reserved({local, kNoId});
+    }
+    copy_rows(place, row, row_bytes);
+  });
+}
+
+void Plan::commit_pairs(const Part& part, Component& relation, const Section& section) {
+  ecs::Pairs& pairs = relation.pairs;
+  // Arrivals first, so that a source which swaps its targets is never without the relation.
+  for (const auto [source, target] : part.arrivals) world_.add_pair(relation, source, target);
+  for (const auto [source, target] : part.departures) {
+    if (const ecs::PairSlot slot = pairs.find(source, target)) world_.remove_pair(relation, slot);
+  }
+
+  const auto slot_of = [&](Edge edge) { return pairs.find(resolve(edge.source), resolve(edge.target)); };
+  for (const Edge& edge : section.edges) {
+    if (is_newborn(edge.source) && intent_ != Intent::kRestore) continue;
+    const ecs::PairSlot slot = slot_of(edge);
+    if (slot == ecs::kNoPair) continue;
+    pairs.put_last_from(slot);
+    if (intent_ == Intent::kRestore) pairs.put_last_to(slot);
+  }
+  for (const std::uint32_t position : section.reordered) pairs.put_last_to(slot_of(section.edges[position]));
+  if (!section.edges.empty()) ++relation.version;
+}
+
+}  // namespace parvi::snapshot

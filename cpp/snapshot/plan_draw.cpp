@@ -1,0 +1,260 @@
+// The part of Plan that compares a message with a world, and changes neither.
+
+#include "snapshot/plan.hpp"
+
+namespace parvi::snapshot {
+
+using ecs::Cascade;
+using ecs::Component;
+using ecs::kWorldEntity;
+
+Fault Plan::read(std::span<const std::byte> structure, Kind kind, std::uint32_t saved_parts,
+                 std::uint32_t max_ids) {
+  const Layout saved{.parts = layout_.parts.first(saved_parts), .columns = layout_.columns};
+  if (const Fault fault = message_.read(structure, kind, saved, max_ids); fault != Fault::kNone) return fault;
+  const std::size_t count = layout_.parts.size();
+  if (!message_.sections.resize(count) || !parts_.resize(count)) return Fault::kOutOfMemory;
+  for (Section& section : message_.sections) {
+    if (section.sets.empty() && !section.sets.resize(1)) return Fault::kOutOfMemory;
+  }
+  return Fault::kNone;
+}
+
+const Vector<Edge>* Plan::list_rows(std::uint32_t index, std::uint32_t column) {
+  const Section& section = message_.sections[index];
+  if (layout_.parts[index].is_relation != 0) return &section.edges;
+  rows_.clear();
+  const Cells* cells = section.cells_of(column);
+  if (cells == nullptr && column != kNoId) return &rows_;
+  const IdSet& ids = section.sets[cells == nullptr ? 0 : cells->set];
+  if (!rows_.reserve(ids.size())) return nullptr;
+  ids.for_each([this](Id id) { rows_.push_reserved({id, kNoId}); });
+  return &rows_;
+}
+
+void Plan::erase() {
+  for (Vector<Edge>* list : {&ended_, &newborn_}) {
+    for (const Edge& entry : *list) mirror_.links[entry.source].planned = Mirror::kUnplanned;
+    list->clear();
+  }
+}
+
+void Plan::require(bool holds, Fault otherwise) {
+  if (!holds && fault_ == Fault::kNone) fault_ = otherwise;
+}
+
+void Plan::append(Vector<Edge>& list, Id source, Id target) {
+  require(list.push({source, target}), Fault::kOutOfMemory);
+}
+
+Fault Plan::draw() {
+  erase();
+  fault_ = Fault::kNone;
+  doomed_.clear();
+  is_doomed_.clear_all();
+  const std::uint32_t extent = world_.entities().extent();
+  const std::uint32_t links =
+      std::max({mirror_.links.size(), message_.extent, intent_ == Intent::kRestore ? extent : 0});
+  if (!mirror_.links.resize(links) || !is_doomed_.reserve(extent) ||
+      !newborn_.reserve_exactly(message_.spawned.size()) ||
+      !marks_.reserve(extent + message_.spawned.size()) ||
+      (intent_ == Intent::kRestore && !marks_.reserve(message_.extent))) {
+    return Fault::kOutOfMemory;
+  }
+  mirror_.links[kWorldEntity].local = kWorldEntity;
+  if (intent_ == Intent::kRestore) link_world_to_itself();
+  if (message_.kind == Kind::kDiff) {
+    follow_entities();
+  } else {
+    match_entities();
+  }
+  choose_ids();
+
+  for (std::uint32_t index = 0; index < parts_.size() && fault_ == Fault::kNone; ++index) {
+    faulty_part_ = index;
+    const PartLayout& spec = layout_.parts[index];
+    const Section& section = message_.sections[index];
+    Part& part = parts_[index] = {};
+    if (message_.kind == Kind::kDiff) check_section(section);
+    if (spec.component == kNoId || fault_ != Fault::kNone) continue;
+    if (spec.is_relation != 0) {
+      draw_pairs(part, world_.component(spec.component), section);
+    } else {
+      draw_members(part, world_.component(spec.component), section);
+    }
+  }
+  return fault_;
+}
+
+// A restore is a mirror of the world's own past.
+void Plan::link_world_to_itself() {
+  const ecs::Entities& entities = world_.entities();
+  for (Id id = 0; id < mirror_.links.size(); ++id) {
+    const bool lives = entities.alive().test(id);
+    const std::uint32_t generation = lives ? entities.generation(id) : 0;
+    mirror_.links[id] = {.local = lives ? id : kNoId, .generation = generation, .stamp = generation};
+  }
+}
+
+void Plan::end_link(Id id) {
+  const Id local = survivor(id);
+  append(ended_, id);
+  if (fault_ != Fault::kNone) return;
+  mirror_.links[id].planned = kNoId;
+  if (local == kNoId) return;
+  append(doomed_, local);
+  is_doomed_.set(local);
+}
+
+void Plan::match_entities() {
+  stayers_.clear();
+  Id id = 0;
+  const auto end_links_up_to = [&](Id end) {
+    for (; id < end; ++id) {
+      if (mirror_.links[id].local != kNoId) end_link(id);
+    }
+  };
+  for (const auto [first, end] : message_.spawned.runs()) {
+    for (end_links_up_to(first); id < end; ++id) {
+      const Mirror::Link& link = mirror_.links[id];
+      const bool is_same = intent_ != Intent::kSwitch && link.stamp == message_.stamps[id];
+      if (id == kWorldEntity || (is_same && survivor(id) != kNoId)) {
+        stayers_.add_run(id, id + 1);
+        continue;
+      }
+      if (link.local != kNoId) end_link(id);
+      newborn_.push_reserved({id, id});
+    }
+  }
+  end_links_up_to(mirror_.links.size());
+  require(stayers_.is_whole(), Fault::kOutOfMemory);
+}
+
+void Plan::follow_entities() {
+  message_.destroyed.for_each([this](Id id) {
+    require(exists(id), Fault::kUnknownEntity);
+    end_link(id);
+  });
+  message_.spawned.for_each([this](Id id) {
+    require(!exists(id), Fault::kRepeatedEntity);
+    newborn_.push_reserved({id, id});
+  });
+}
+
+// Foresees the ids that spawning will give once the doomed are gone.
+void Plan::choose_ids() {
+  const ecs::Entities& entities = world_.entities();
+  std::uint32_t freed = doomed_.size();
+  Id free = entities.first_dead(ecs::Reuse::kAtOnce);
+  Id unused = entities.extent();
+  for (auto& [id, local] : newborn_) {
+    if (intent_ == Intent::kRestore) {
+      local = id;
+    } else if (freed > 0) {
+      local = doomed_[--freed].source;
+    } else {
+      local = free == kNoId ? unused++ : std::exchange(free, entities.next_dead(free));
+    }
+    mirror_.links[id].planned = local;
+  }
+}
+
+std::uint32_t Plan::generation_of(Id id) const {
+  if (intent_ == Intent::kRestore) return message_.stamps[id];
+  const Id local = resolve(id);
+  return local < world_.entities().extent() ? world_.entities().generation(local) + 1 : 0;
+}
+
+std::uint32_t Plan::spawns() const {
+  const ecs::Entities& entities = world_.entities();
+  if (intent_ != Intent::kRestore) return newborn_.size() - std::min(newborn_.size(), doomed_.size());
+  return message_.extent > entities.extent() ? entities.free_count() + (message_.extent - entities.extent())
+                                             : 0;
+}
+
+void Plan::check_section(const Section& section) {
+  const auto check = [this](const IdSet& ids) {
+    if (fault_ == Fault::kNone) ids.for_each([this](Id id) { require(exists(id), Fault::kUnknownEntity); });
+  };
+  check(section.removed);
+  for (const IdSet& ids : section.sets) check(ids);
+  for (const Edge& edge : section.edges) require(exists(edge.target), Fault::kUnknownEntity);
+}
+
+void Plan::arrive(Part& part, Id source, Id target) {
+  part.arrivals.push_reserved({source, target});
+  part.highest_source = std::max(part.highest_source, source);
+  part.highest_end = std::max({part.highest_end, source, target == kNoId ? 0 : target});
+}
+
+void Plan::draw_members(Part& part, const Component& component, const Section& section) {
+  if (!part.arrivals.reserve_exactly(section.holders().size())) return require(false, Fault::kOutOfMemory);
+  section.holders().for_each([&](Id id) {
+    const Id local = resolve(id);
+    if (local == kNoId) return;
+    if (is_newborn(id) || !component.members.test(local)) {
+      arrive(part, local, kNoId);
+    } else {
+      marks_.set(local);
+    }
+  });
+  if (component.index == ecs::World::kExcluded) marks_.set(kWorldEntity);
+  if (intent_ != Intent::kLoad) {
+    (message_.kind == Kind::kDiff ? section.removed : stayers_).for_each([&](Id id) {
+      const Id local = survivor(id);
+      if (component.members.test(local) && !marks_.test(local)) append(part.departures, local);
+    });
+  }
+  marks_.clear_all();
+
+  std::size_t most_changes = 0;
+  for (const IdSet& ids : section.sets) most_changes += ids.size();
+  if (section.cells.empty()) return;
+  most_changes = std::min<std::size_t>(most_changes - part.arrivals.size(), world_.entities().extent());
+  require(part.changes.reserve_exactly(most_changes), Fault::kOutOfMemory);
+}
+
+void Plan::draw_pairs(Part& part, const Component& relation, const Section& section) {
+  if (!part.arrivals.reserve_exactly(section.edges.size())) return require(false, Fault::kOutOfMemory);
+  std::span<const Edge> edges = section.edges;
+  (message_.kind == Kind::kDiff ? section.holders() : message_.spawned).for_each([&](Id id) {
+    draw_targets(part, relation, id, take_edges_of(id, edges));
+  });
+  if (relation.options.cascade != Cascade::kTargets) return;
+  for (const Edge& doomed : doomed_) {
+    relation.pairs.for_each_target(doomed.source, [&](Id target) {
+      if (!is_doomed_.test(target)) append(part.cuts, doomed.source, target);
+    });
+  }
+}
+
+void Plan::draw_targets(Part& part, const Component& relation, Id id, std::span<const Edge> wanted) {
+  require(wanted.size() <= 1 || !relation.options.is_exclusive, Fault::kSecondTarget);
+  const Id source = resolve(id);
+  if (source == kNoId) return;
+  const bool has_pairs = !is_newborn(id) && relation.members.test(source);
+  for (const Edge& edge : wanted) {
+    const Id target = resolve(edge.target);
+    if (target == kNoId) continue;
+    if (has_pairs && !is_newborn(edge.target) && relation.pairs.find(source, target) != ecs::kNoPair) {
+      marks_.set(target);
+    } else {
+      arrive(part, source, target);
+    }
+  }
+  if (!has_pairs) return;
+
+  // A load only adds to the world's own entity, which may still replace a target.
+  const bool keeps_others = intent_ == Intent::kLoad && (wanted.empty() || !relation.options.is_exclusive);
+  relation.pairs.for_each_target(source, [&](Id target) {
+    if (marks_.test(target)) {
+      marks_.clear(target);
+    } else if (!is_doomed_.test(target)) {
+      if (!keeps_others) append(part.departures, source, target);
+    } else if (relation.options.cascade == Cascade::kSources) {
+      append(part.cuts, source, target);
+    }
+  });
+}
+
+}  // namespace parvi::snapshot

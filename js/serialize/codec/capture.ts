@@ -1,0 +1,100 @@
+// Writes the values that JavaScript holds, for a save and for a sender.
+
+import { NO_ID } from '../../engine/constants.js';
+import { extentOf } from '../../engine/image.js';
+import { describe, failure } from '../../errors.js';
+import type { WorldState } from '../../world/state.js';
+import type { Store } from '../../world/store.js';
+import { reasonOf } from '../wire/faults.js';
+import type { Catalog, Entry } from './entries.js';
+import { valuesPerRow } from './schema.js';
+import { writeSlot, type Place } from './slots.js';
+import type { StreamWriter } from './stream.js';
+
+/** The rows of one component, in the order of a message: by source, and each source's pairs in their order. */
+export interface Rows {
+  readonly sources: number[];
+  /** NO_ID without a pair. */
+  readonly targets: number[];
+  readonly rows: number[];
+}
+
+/** Where one component's values lie among the bytes. */
+export interface Captured extends Rows {
+  /** Where each value starts, a slot's after those of the slot before, and last where they all end. */
+  readonly offsets: Uint32Array;
+}
+
+function rowsOf(world: WorldState, store: Store): Rows {
+  const engine = world.running();
+  const found: Rows = { sources: [], targets: [], rows: [] };
+  const add = (source: number, target: number, row: number): void => {
+    found.sources.push(source);
+    found.targets.push(target);
+    found.rows.push(row);
+  };
+  const { isRelation, isExclusive } = store.definition;
+  for (let id = 0, end = engine.usedRows(store.index); id < end; id++) {
+    if (!store.has(id)) continue;
+    if (!isRelation || isExclusive) {
+      add(id, isRelation ? store.firstTarget(id) : NO_ID, id);
+      continue;
+    }
+    const count = engine.listTargets(store.index, id);
+    const targets = engine.list(count);
+    for (let i = 0; i < count; i++) add(id, targets[i], store.rowOfPair(engine, id, targets[i]));
+  }
+  return found;
+}
+
+/** Appends the values of each entry in turn. Entries that have none give `undefined`. */
+export function capture(
+  world: WorldState,
+  { entries, maxIds }: Catalog,
+  out: StreamWriter,
+  caller: string,
+): (Captured | undefined)[] {
+  const highest = extentOf(world.running()) - 1;
+  if (highest >= maxIds) {
+    throw failure(
+      `${caller} was given a world that has used id ${highest}, and its codec takes ids up to ${maxIds - 1}. ` +
+        'Raise maxEntities in createCodec, on both sides.',
+      RangeError,
+    );
+  }
+  return entries.map((entry) => {
+    const store = world.stores[entry.definition.index];
+    return store && valuesPerRow(entry) > 0 ? captureEntry(world, store, entry, out, caller) : undefined;
+  });
+}
+
+function captureEntry(
+  world: WorldState,
+  store: Store,
+  entry: Entry,
+  out: StreamWriter,
+  caller: string,
+): Captured {
+  const { sources, targets, rows } = rowsOf(world, store);
+  const offsets = new Uint32Array(rows.length * entry.slots.length + 1);
+  const place: Place = { world, store, row: 0, source: 0, target: NO_ID };
+  let written = 0;
+  try {
+    for (const slot of entry.slots) {
+      for (let i = 0; i < rows.length; i++) {
+        place.row = rows[i];
+        place.source = sources[i];
+        place.target = targets[i];
+        offsets[written++] = out.currentWriteOffset();
+        writeSlot(out, slot, slot.get(place));
+      }
+    }
+  } catch (cause) {
+    const holder = place.source === 0 ? 'the world' : `entity ${place.source}`;
+    const Kind = cause instanceof TypeError ? TypeError : Error;
+    const text = `${caller} cannot write component ${describe(entry.name)} of ${holder}: ${reasonOf(cause)}`;
+    throw Object.assign(failure(text, Kind), { cause });
+  }
+  offsets[written] = out.currentWriteOffset();
+  return { sources, targets, rows, offsets };
+}

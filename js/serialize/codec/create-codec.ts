@@ -1,0 +1,83 @@
+import { MessageKind, open } from '../../engine/envelope.js';
+import { writeWorld } from '../../engine/image.js';
+import { Intent, type Edges } from '../../engine/plan.js';
+import { checkOptions, checkWhole } from '../../particles/checks.js';
+import { stateOf } from '../../world/state.js';
+import { apply } from './apply.js';
+import { capture } from './capture.js';
+import { bindUsed, entriesOf, ownLayout, type Catalog } from './entries.js';
+import { finishPendingJob, whileUnchanged } from './guard.js';
+import { finishHead, splitBody, startHead } from './head.js';
+import { readMatches } from './matching.js';
+import { createReceiver } from './receiver.js';
+import { writeSchema } from './schema.js';
+import { createSender } from './sender.js';
+import type { Codec, CodecEntry, CodecOptions } from './types.js';
+
+const DEFAULT_MAX_ENTITIES = 2 ** 22;
+/** About what a Map can hold. */
+const MOST_ENTITIES = 2 ** 24 - 1;
+
+/**
+ * Makes a codec, which saves and loads worlds and sends their changes. The names stand for the components in the
+ * bytes, so keep them when the code is renamed. A class, or a component with a store of its own, needs an `EcsType`.
+ *
+ * @example
+ * const codec = createCodec({ Position, ChildOf, Box: [Box, BoxShape] });
+ * const ids = codec.load(otherWorld, codec.save(world));
+ */
+export function createCodec(
+  components: Readonly<Record<string, CodecEntry>>,
+  options: CodecOptions = {},
+): Codec {
+  checkOptions('createCodec', options, ['maxEntities']);
+  const { maxEntities = DEFAULT_MAX_ENTITIES } = options;
+  const maxIds = checkWhole('maxEntities', maxEntities, 1, MOST_ENTITIES) + 1;
+  const catalog: Catalog = { entries: entriesOf(components), maxIds };
+  return {
+    save: (world) => save(catalog, world),
+    load(world, bytes) {
+      const ids = new Map<number, number>();
+      read(catalog, world, bytes, 'codec.load', Intent.load, (newborn) => {
+        for (let i = 0; i < newborn.length; i += 2) ids.set(newborn[i], newborn[i + 1]);
+      });
+      return ids;
+    },
+    restore: (world, bytes) => read(catalog, world, bytes, 'codec.restore', Intent.restore),
+    createSender: (world) => createSender(stateOf(world, 'codec.createSender'), catalog),
+    createReceiver: (world) => createReceiver(stateOf(world, 'codec.createReceiver'), catalog),
+  };
+}
+
+function save(catalog: Catalog, given: unknown): Uint8Array<ArrayBuffer> {
+  const caller = 'codec.save';
+  const world = stateOf(given, caller);
+  const engine = world.running();
+  finishPendingJob();
+  const head = startHead(world);
+  writeSchema(head, catalog.entries);
+  whileUnchanged(world, caller, () => capture(world, catalog, head, caller));
+  const layout = ownLayout(catalog.entries, caller);
+  try {
+    bindUsed(layout, catalog.entries, world);
+    return writeWorld(caller, engine, layout, finishHead(head));
+  } finally {
+    layout.free();
+  }
+}
+
+function read(
+  catalog: Catalog,
+  given: unknown,
+  bytes: unknown,
+  caller: string,
+  intent: Intent,
+  onCommit?: (newborn: Edges) => void,
+): void {
+  const world = stateOf(given, caller);
+  open(caller, bytes, [MessageKind.world], (whole, kind) => {
+    const body = splitBody(whole, caller);
+    const matches = readMatches(body.head, catalog.entries, caller);
+    apply(world, catalog, { ...body, caller, kind, intent, matches, onCommit });
+  });
+}

@@ -1,0 +1,56 @@
+import { NO_ID } from '../../engine/constants.js';
+import type { EnginePlan } from '../../engine/plan.js';
+import { Handle } from '../../entity/handle.js';
+import { $die } from '../../symbols.js';
+import type { WorldState } from '../../world/state.js';
+import type { EntityFinder } from './stream.js';
+
+/**
+ * Finds a message's entities in a world. Values are read before anything is spawned, so the handles of new
+ * entities are made ahead of them, for the ids that the plan foresees.
+ */
+export class Newcomers implements EntityFinder {
+  readonly #world: WorldState;
+  readonly #plan: EnginePlan;
+  /** By their ids in the world. */
+  readonly #handles = new Map<number, Handle>();
+  #nobody: Handle | undefined = undefined;
+
+  constructor(world: WorldState, plan: EnginePlan) {
+    this.#world = world;
+    this.#plan = plan;
+  }
+
+  idOf(savedId: number): number {
+    return Math.max(this.#plan.resolve(savedId), 0);
+  }
+
+  handleOf(savedId: number | undefined): Handle {
+    const id = savedId === undefined ? NO_ID : this.#plan.resolve(savedId);
+    if (id === NO_ID) {
+      this.#nobody ??= new Handle(this.#world, 0, 0);
+      this.#nobody[$die]();
+      return this.#nobody;
+    }
+    const generation = this.#plan.newbornGeneration(savedId!);
+    if (generation < 0) return this.#world.handleOf(id);
+    let handle = this.#handles.get(id);
+    if (handle === undefined) this.#handles.set(id, (handle = new Handle(this.#world, id, generation)));
+    return handle;
+  }
+
+  /** Gives the world the handles, once their entities are there. */
+  install(): void {
+    for (const [id, handle] of this.#handles) {
+      this.#world.adopt(id, handle.entityGeneration);
+      this.#world.handles[id] = handle;
+    }
+    this.#handles.clear();
+  }
+
+  /** Kills the handles that were not installed. */
+  abandon(): void {
+    for (const handle of this.#handles.values()) handle[$die]();
+    this.#handles.clear();
+  }
+}

@@ -1,0 +1,115 @@
+import { NO_ID } from '../../engine/constants.js';
+import { MessageKind, open, refusal } from '../../engine/envelope.js';
+import { EngineMirror, Intent } from '../../engine/plan.js';
+import { isHandle } from '../../entity/is-handle.js';
+import { checkWhole } from '../../particles/checks.js';
+import type { WorldState } from '../../world/state.js';
+import { apply } from './apply.js';
+import type { Catalog } from './entries.js';
+import { refusing, splitBody } from './head.js';
+import { readMatches, type Match } from './matching.js';
+import { Tenancy } from './tenancy.js';
+import type { Receiver } from './types.js';
+
+const CALLER = 'receiver.apply';
+const ASK_FOR_STATE = "Apply the sender's full() first.";
+
+/** How far a replica has followed which sender. */
+interface Progress {
+  readonly stream: number;
+  readonly sequence: number;
+  /** From the latest full state: a diff has no names. */
+  readonly matches: readonly Match[];
+  /** The world has another of these after a reset, which ends the replica. */
+  readonly epoch: object;
+}
+
+class ReceiverState {
+  readonly tenancy: Tenancy;
+  readonly #world: WorldState;
+  readonly #catalog: Catalog;
+  readonly #mirror: EngineMirror;
+  #progress: Progress | undefined = undefined;
+
+  constructor(world: WorldState, catalog: Catalog) {
+    world.running();
+    this.#world = world;
+    this.#catalog = catalog;
+    this.tenancy = new Tenancy(this, world, 'receiver');
+    this.#mirror = this.tenancy.keep(new EngineMirror());
+  }
+
+  get progress(): Progress | undefined {
+    return this.#progress?.epoch === this.#world.queries ? this.#progress : undefined;
+  }
+
+  idOf(senderId: unknown): number | undefined {
+    const id = isHandle(senderId)
+      ? senderId.entityId
+      : checkWhole('the id for receiver.idOf', senderId, 0, 2 ** 32 - 1);
+    if (this.progress === undefined || this.tenancy.hasEnded) return undefined;
+    const local = this.#mirror.localOf(this.#world.running(), id);
+    return local === NO_ID ? undefined : local;
+  }
+
+  apply(bytes: Uint8Array, kind: MessageKind): void {
+    const body = splitBody(bytes, CALLER);
+    const { head } = body;
+    const isDiff = kind === MessageKind.diff;
+    const [stream, sequence, isOneOfSeries] = refusing(
+      CALLER,
+      () => [head.readUint32(), head.readUint32(), isDiff || head.readUint8() !== 0] as const,
+    );
+    const { progress } = this;
+    const isSameSender = progress?.stream === stream;
+    if (isSameSender) checkOrder(progress.sequence, sequence, isDiff, isOneOfSeries);
+    else if (isDiff) throw strayDiff(sequence, progress);
+
+    if (progress === undefined) this.#mirror.clear();
+    const matches = isDiff ? progress!.matches : readMatches(head, this.#catalog.entries, CALLER);
+    apply(this.#world, this.#catalog, {
+      ...body,
+      caller: CALLER,
+      kind,
+      intent: isSameSender ? Intent.follow : Intent.switch,
+      matches,
+      sequence,
+      mirror: this.#mirror,
+      onCommit: () => (this.#progress = { stream, sequence, matches, epoch: this.#world.queries }),
+    });
+  }
+}
+
+function strayDiff(sequence: number, progress: Progress | undefined): Error {
+  const cause =
+    progress === undefined
+      ? `they are diff ${sequence} of a sequence, and the receiver has no state to apply it to`
+      : "they are a diff from another sender's sequence";
+  return refusal(CALLER, cause, ASK_FOR_STATE);
+}
+
+/** A full state may be of the number that the replica is at, which a reconnect can bring. Numbers wrap. */
+function checkOrder(latest: number, sequence: number, isDiff: boolean, isOneOfSeries: boolean): void {
+  const ahead = (sequence - latest) | 0;
+  const what = `they have sequence number ${sequence} and the receiver is at ${latest}`;
+  if (ahead < 0 || (ahead === 0 && isOneOfSeries))
+    throw refusal(CALLER, `${what}, so they are repeated or out of order`, 'Drop them.');
+  if (isDiff && ahead > 1) {
+    const wayOut = `Apply diff ${(latest + 1) >>> 0} first, or the sender's full().`;
+    throw refusal(CALLER, `${what}, so a diff was missed or is out of order`, wayOut);
+  }
+}
+
+export function createReceiver(world: WorldState, catalog: Catalog): Receiver {
+  const state = new ReceiverState(world, catalog);
+  const kinds = [MessageKind.fullState, MessageKind.diff];
+  return {
+    get sequence() {
+      return state.progress?.sequence;
+    },
+    apply: (bytes: unknown) =>
+      state.tenancy.use(CALLER, () => open(CALLER, bytes, kinds, (body, kind) => state.apply(body, kind))),
+    idOf: (senderId: number) => state.idOf(senderId),
+    ...state.tenancy.disposers(),
+  } as Receiver;
+}

@@ -1,0 +1,169 @@
+// A slot is one value of each row of a component: a field, or all of it. It hides how that is stored.
+
+import { NO_ID } from '../../engine/constants.js';
+import type { Handle } from '../../entity/handle.js';
+import { isHandle } from '../../entity/is-handle.js';
+import { describe, failure } from '../../errors.js';
+import { rosterOf } from '../../relation/ordered-roster.js';
+import { readCell, writeCell } from '../../trait/cells.js';
+import type { Definition, Field } from '../../trait/definition.js';
+import { checkFields, withMadeDefaults } from '../../trait/values.js';
+import type { FieldArrays } from '../../trait/accessors.js';
+import type { WorldState } from '../../world/state.js';
+import type { Store } from '../../world/store.js';
+import type { EcsType } from '../wire/ecs-type.js';
+import { inField } from '../wire/faults.js';
+import { writePlain } from './plain.js';
+import type { StreamWriter } from './stream.js';
+import type { StoreAccess } from './types.js';
+
+/** Where a value is. Whoever goes through many rows moves one of these along. */
+export interface Place {
+  readonly world: WorldState;
+  readonly store: Store;
+  row: number;
+  source: number;
+  /** NO_ID without a pair. */
+  target: number;
+}
+
+export interface Slot {
+  readonly field?: Field;
+  readonly type?: EcsType;
+  /** Whether `set` may run a user's code, and so must wait until the world is whole. */
+  readonly isLate: boolean;
+  /** Makes the value of a row that a message has none for, if `store.initialise` cannot. */
+  readonly makeDefault?: () => unknown;
+  get(place: Place): unknown;
+  set(place: Place, value: unknown): void;
+  /** Checks a value that was read, and makes of it what `set` takes. */
+  adopt?(value: unknown): unknown;
+}
+
+/** The row of a component or a pair, or -1 if the entity lacks it. */
+export function rowAt({ world, store, source, target }: Place): number {
+  if (target === NO_ID) return store.has(source) ? source : -1;
+  return store.rowOfPair(world.running(), source, target);
+}
+
+export function writeSlot(out: StreamWriter, { type, field }: Slot, value: unknown): void {
+  try {
+    if (type === undefined) writePlain(out, value);
+    else out.writeTyped(type, value);
+  } catch (error) {
+    throw field === undefined ? error : inField(error, field.name);
+  }
+}
+
+export function fieldSlot(field: Field): Slot {
+  const { name } = field;
+  return {
+    field,
+    isLate: false,
+    makeDefault: field.makeDefault,
+    get: ({ store, row }) => readCell(field, (store.data as FieldArrays)[name], row),
+    set: ({ store, row }, value) => writeCell(field, (store.data as FieldArrays)[name], row, value),
+  };
+}
+
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+
+/** For a trait or a class whose record travels as one value. */
+export function recordSlot(definition: Definition, type: EcsType | undefined): Slot {
+  const make = (): unknown => withMadeDefaults(definition, undefined);
+  const adoptFields = (value: unknown): unknown => {
+    checkFields(definition, value);
+    return definition.hasFactories ? withMadeDefaults(definition, value) : value;
+  };
+  let makesInstances = true;
+  /** A type such as Schemas.Map reads a plain object, where the component holds an instance of a class. */
+  const adoptInstance = (value: unknown): unknown => {
+    if (!makesInstances || !isPlainObject(value)) return value;
+    const made = make();
+    makesInstances = typeof made === 'object' && made !== null && !isPlainObject(made);
+    if (!makesInstances) return value;
+    for (const key of Object.keys(value)) if (key !== '__proto__') (made as typeof value)[key] = value[key];
+    return made;
+  };
+  const hasFields = definition.storage.fields.length > 0;
+  return {
+    type,
+    isLate: false,
+    makeDefault: definition.hasFactories ? make : undefined,
+    get: ({ store, row }) => store.read(row),
+    set: ({ store, row }, value) => store.initialise(row, value),
+    adopt: hasFields ? adoptFields : type && adoptInstance,
+  };
+}
+
+/** For a trait from `ordered`. The pairs say who is in the list, and the value only in what order. */
+export const ORDER_SLOT: Slot = {
+  isLate: true,
+  get: ({ store, row }) => Array.from(store.read(row) as Handle[]),
+  adopt(value) {
+    if (Array.isArray(value) && value.every(isHandle)) return value;
+    throw failure(`${describe(value)} cannot be an ordered list, which holds only entities.`, TypeError);
+  },
+  set({ store, row }, value) {
+    const list = store.read(row) as Handle[];
+    const roster = rosterOf(list);
+    if (roster === undefined) return;
+    roster.fill();
+    for (const child of value as Handle[]) roster.admit(child);
+    const members = new Set(list);
+    let index = 0;
+    for (const child of value as Handle[]) if (members.delete(child)) list[index++] = child;
+    for (const child of members) list[index++] = child;
+  },
+};
+
+type Indexed = Record<number, unknown>;
+
+function isIndexed(store: unknown): store is Indexed {
+  return Array.isArray(store) || (ArrayBuffer.isView(store) && 'length' in store);
+}
+
+function arraysOf(store: unknown): [string, Indexed][] {
+  const entries = isPlainObject(store) ? Object.entries(store) : undefined;
+  if (entries?.every(([, array]) => isIndexed(array))) return entries as [string, Indexed][];
+  throw failure(
+    'its store is no array, Map or object of arrays. Say how to reach a value in it: ' +
+      '[component, type, { get(store, eid), set(store, eid, value) }].',
+    TypeError,
+  );
+}
+
+function put(array: Indexed, eid: number, value: unknown): void {
+  array[eid] = value;
+}
+
+/** Reaches into the stores that most components have: an array, a Map, or an object of arrays. */
+const USUAL_ACCESS: StoreAccess = {
+  get(store, eid) {
+    if (isIndexed(store)) return store[eid];
+    if (store instanceof Map) return store.get(eid) as unknown;
+    return Object.fromEntries(arraysOf(store).map(([name, array]) => [name, array[eid]]));
+  },
+  set(store, eid, value) {
+    if (isIndexed(store)) return put(store, eid, value);
+    if (store instanceof Map) return void store.set(eid, value);
+    const fields = Object(value) as Record<string, unknown>;
+    for (const [name, array] of arraysOf(store)) if (name in fields) put(array, eid, fields[name]);
+  },
+};
+
+/** For a component whose store parvi does not look into. */
+export function storeSlot(type: EcsType, access: StoreAccess = USUAL_ACCESS): Slot {
+  const dataAt = ({ world, store, target }: Place): unknown =>
+    store.dataFor(target === NO_ID ? undefined : world.handleOf(target));
+  return {
+    type,
+    isLate: true,
+    get: (place) => access.get(dataAt(place), place.source),
+    set: (place, value) => access.set(dataAt(place), place.source, value),
+  };
+}

@@ -1,0 +1,146 @@
+// The part of a message that JavaScript writes and reads: names, and the values that the engine does not hold.
+
+import type { Handle } from '../../entity/handle.js';
+import { isHandle } from '../../entity/is-handle.js';
+import { failure } from '../../errors.js';
+import { $alive, $world } from '../../symbols.js';
+import type { WorldState } from '../../world/state.js';
+import { ByteBuffer, mapEntities, selectRange } from '../wire/byte-buffer.js';
+import type { EcsType } from '../wire/ecs-type.js';
+import { badBytes, misfit } from '../wire/faults.js';
+import { MAX_STRING_BYTES } from '../wire/limits.js';
+import { readUtf8, utf8Length } from '../wire/utf8.js';
+
+const MAX_VARINT_BYTES = 5;
+
+/** What a user's `EcsType` writes to. It starts empty for each value, so that offsets mean what they do elsewhere. */
+class ValueBuilder extends ByteBuffer {
+  readonly #owner: StreamWriter;
+
+  constructor(owner: StreamWriter) {
+    super();
+    this.#owner = owner;
+  }
+
+  override writeEntity(entity: number): void {
+    super.writeEntity(entity);
+    if (isHandle(entity)) this.#owner.checkEntity(entity);
+    else this.#owner.noteEntity(entity);
+  }
+}
+
+export class StreamWriter extends ByteBuffer {
+  /** Hears of each entity that a value refers to. */
+  noteEntity: (id: number) => void = () => {};
+  readonly #world: WorldState | undefined;
+  #builder: ValueBuilder | undefined = undefined;
+
+  /** Entities in values must be of `world`. */
+  constructor(world?: WorldState) {
+    super();
+    this.#world = world;
+  }
+
+  /** For a whole number below 2^32. */
+  writeVarint(value: number): void {
+    let rest = value;
+    for (; rest >= 0x80; rest >>>= 7) this.writeUint8((rest & 0x7f) | 0x80);
+    this.writeUint8(rest);
+  }
+
+  writeText(text: string): void {
+    const length = utf8Length(text);
+    if (length > MAX_STRING_BYTES)
+      throw misfit(text, 'a string', `at most ${MAX_STRING_BYTES} bytes of text`, RangeError);
+    this.writeVarint(length);
+    this.writeUtf8String(text, false);
+  }
+
+  /** Appends part of an array. Most parts are a few bytes, for which a view would cost more than the copy. */
+  writeRange(bytes: Uint8Array, start: number, end: number): void {
+    const at = this.incrementWriteOffset(end - start);
+    if (end - start > 64) this.bytes.set(bytes.subarray(start, end), at);
+    else for (let i = start; i < end; i++) this.bytes[at + i - start] = bytes[i];
+  }
+
+  writeTyped(type: EcsType, value: unknown): void {
+    const builder = (this.#builder ??= new ValueBuilder(this));
+    builder.resetBuffer();
+    type.serialize(value, builder);
+    this.writeVarint(builder.currentWriteOffset());
+    this.writeRange(builder.buffer(), 0, builder.currentWriteOffset());
+  }
+
+  /** Returns whether the entity lives. */
+  checkEntity(entity: Handle): boolean {
+    if (!entity[$alive]) return false;
+    if (entity[$world] !== this.#world) {
+      throw failure(`entity ${entity.entityId} of another world cannot travel. Refer to one of this world.`);
+    }
+    this.noteEntity(entity.entityId);
+    return true;
+  }
+}
+
+/** What the ids in a message's values stand for. */
+export interface EntityFinder {
+  /** The id in the world, or 0 for an entity that is not there. */
+  idOf(savedId: number): number;
+  /** A dead handle for an entity that is not there, or for none. */
+  handleOf(savedId: number | undefined): Handle;
+}
+
+export class StreamReader extends ByteBuffer {
+  #values: ByteBuffer | undefined = undefined;
+
+  readVarint(): number {
+    let value = 0;
+    for (let scale = 1, i = 0; i < MAX_VARINT_BYTES; scale *= 0x80, i++) {
+      const byte = this.readUint8();
+      value += (byte & 0x7f) * scale;
+      if (byte >= 0x80) continue;
+      if (value < 2 ** 32) return value;
+      break;
+    }
+    throw badBytes('a number is too long');
+  }
+
+  /** The number of things that follow, each of which takes a byte or more. */
+  readCount(most = Infinity): number {
+    const count = this.readVarint();
+    const bound = Math.min(most, this.remainingBytes());
+    if (count > bound) throw badBytes(`a length is ${count}, where it can be at most ${bound}`);
+    return count;
+  }
+
+  readText(): string {
+    const length = this.readCount(MAX_STRING_BYTES);
+    const start = this.incrementReadOffset(length);
+    const text = readUtf8(this.bytes, start, start + length);
+    if (text === undefined) throw badBytes('a string is not UTF-8');
+    return text;
+  }
+
+  /** A copy of the bytes that follow their count. */
+  readBytes(): Uint8Array<ArrayBuffer> {
+    const length = this.readCount();
+    const start = this.incrementReadOffset(length);
+    return this.bytes.slice(start, start + length);
+  }
+
+  /** Without a type, skips the value. */
+  readTyped(type: Pick<EcsType, 'deserialize'> | undefined, entities: EntityFinder): unknown {
+    const length = this.readCount();
+    const start = this.incrementReadOffset(length);
+    if (type === undefined) return undefined;
+    if (this.#values === undefined) {
+      this.#values = new ByteBuffer(this.bytes);
+      mapEntities(this.#values, (id) => entities.idOf(id));
+    }
+    selectRange(this.#values, start, start + length);
+    const value = type.deserialize(this.#values);
+    const left = this.#values.remainingBytes();
+    if (left > 0) throw badBytes(`its EcsType left ${left} of the value's ${length} bytes unread`);
+    return value;
+  }
+}
