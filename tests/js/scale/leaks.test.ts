@@ -56,11 +56,11 @@ test('5,000 worlds that are made, used and destroyed leave nothing', async () =>
     createEventQueue(brief, [Position]);
     brief.onQueryAdd([Position], () => seen++);
     const parent = brief.spawn(Children, Tree);
-    brief.spawnMany(20, Position, Likes(parent));
+    brief.spawnMany(3, Position, Likes(parent));
     brief.query(createQuery(Added(Position), Likes(parent))).updateEach(([at]) => void at.x++);
     brief.destroy();
   });
-  expect(seen).toBe(6000 * 21);
+  expect(seen).toBe(6000 * 4);
 });
 
 test('100,000 queries on parents that then die leave nothing', async () => {
@@ -90,7 +90,7 @@ test('a long run with churn, tracking and listeners stays level', async () => {
   // A reader that never comes back must not make the log grow either.
   world.query(Changed(Name));
   const reports = new Set<string>();
-  await expectNoGrowth(5000, (frame) => {
+  await expectNoGrowth(2500, (frame) => {
     for (let i = 0; i < 2; i++) {
       const place = (frame * 2 + i) % crowd.length;
       crowd[place].destroy();

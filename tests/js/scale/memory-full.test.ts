@@ -68,7 +68,7 @@ function makeScene() {
   const last = world.entities.at(-1)!;
   const arrivals = query(world, [Added(Early), Hierarchy(ChildOf)]);
   expect(arrivals).toHaveLength(1);
-  return { world, log, hear, root, crowd, last };
+  return { world, lazy: createWorld({ lazy: true }), log, hear, root, crowd, last };
 }
 type Scene = ReturnType<typeof makeScene>;
 
@@ -147,6 +147,7 @@ describe('when memory is full', () => {
     ['an event queue', ({ world }) => createEventQueue(world, [Name, Unused]).drain()],
     ['a tracker', () => createAdded()],
     ['createWorld', () => createWorld(Unused).get(Unused)],
+    ['init', ({ lazy }) => (lazy.init(Early), lazy.get(Early))],
     ['a particle system', () => new ParticleSystem({ capacity: 1000 }).dispose()],
   ])('%s is refused with the world as it was, and works once there is room', (_, call, prepare) => {
     const { outcome, refusals } = play(call, true, prepare);
