@@ -1,3 +1,4 @@
+import { median } from '../../harness/median.mjs';
 import { trial, workloads } from './workloads.mjs';
 
 /** @typedef {import('./workloads.mjs').WorkloadName} WorkloadName */
@@ -19,6 +20,29 @@ const peers = {
   koota: contender(() => import('./koota.mjs')),
 };
 const over = Object.keys(peers);
+const LIMIT_MS = 3000;
+
+/**
+ * Writes results.json, and draws the chart from it.
+ * @param {import('../../harness/report.mjs').Result[]} results
+ * @param {string} machine
+ */
+async function record(results, machine) {
+  const { writeFileSync } = await import('node:fs');
+  const { execFileSync } = await import('node:child_process');
+  const { fileURLToPath } = await import('node:url');
+  const cases = results.map(({ params, host, rounds }) => {
+    const { workload, scale } = /** @type {Case & { name: string }} */ (params);
+    const times = [BULK, PER_ENTITY, ...over].map((name) => {
+      const series = rounds.get(name);
+      return [name, series ? Number(median(series).toPrecision(3)) : null];
+    });
+    return { workload, scale, host, nanoseconds: Object.fromEntries(times) };
+  });
+  const json = JSON.stringify({ machine, limitMs: LIMIT_MS, cases }, undefined, 2);
+  writeFileSync(new URL('results.json', import.meta.url), `${json}\n`);
+  execFileSync(process.execPath, [fileURLToPath(new URL('../../chart.mjs', import.meta.url))]);
+}
 
 /** @type {import('../../harness/suite.mjs').Suite<Case>} */
 export default {
@@ -44,5 +68,6 @@ export default {
     { label: 'bulk against the best peer', of: BULK, over, atLeast: ({ scale }) => (scale === 1 ? 1 : 2) },
   ],
   sampleMs: 1,
-  limitMs: 3000,
+  limitMs: LIMIT_MS,
+  record,
 };
