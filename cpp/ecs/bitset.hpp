@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "ecs/counting.hpp"
 #include "ecs/types.hpp"
 #include "memory/vector.hpp"
 
@@ -43,7 +44,7 @@ inline Id* write_ids(Lanes lanes, std::uint32_t group, Id* out) {
   for (std::uint32_t half = 0; half < 2; ++half) {
     const Id first = (group * kGroupIds) + (half * 64);
     if (lanes[half] == ~std::uint64_t{0}) {
-      for (std::uint32_t i = 0; i < 64; ++i) out[i] = first + i;
+      count_from(out, first, 1);
       out += 64;
     } else {
       for_each_bit(lanes[half], first, [&out](Id id) { *out++ = id; });
@@ -70,15 +71,23 @@ class Bitset {
     return id / 64 < words_.size() && ((words_[id / 64] >> (id % 64)) & 1U) != 0;
   }
 
-  void set(Id id) {
-    words_[id / 64] |= bit(id);
-    summary_[id / kBlockIds] |= bit(id / kGroupIds);
+  [[nodiscard]] std::uint64_t word(std::uint32_t index) const {
+    return index < words_.size() ? words_[index] : 0;
   }
 
-  void clear(Id id) {
-    const std::uint32_t word = id / 64;
-    words_[word] &= ~bit(id);
-    if ((words_[word] | words_[word ^ 1U]) == 0) summary_[id / kBlockIds] &= ~bit(id / kGroupIds);
+  void set(Id id) { set_word(id / kWordIds, bit(id)); }
+  void clear(Id id) { clear_word(id / kWordIds, bit(id)); }
+
+  // These change the given bits of one word, of which there is at least one.
+  void set_word(std::uint32_t index, std::uint64_t bits) {
+    const std::uint64_t before = words_[index];
+    words_[index] = before | bits;
+    if (before == 0) summary_[index / 2 / kBlockGroups] |= bit(index / 2);
+  }
+
+  void clear_word(std::uint32_t index, std::uint64_t bits) {
+    const std::uint64_t after = words_[index] &= ~bits;
+    if (after == 0 && words_[index ^ 1U] == 0) summary_[index / 2 / kBlockGroups] &= ~bit(index / 2);
   }
 
   void clear_if_set(Id id) {

@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <cstring>
 
+#include "ecs/stretches.hpp"
+
 namespace parvi::ecs {
 namespace {
 
 // A row size known at compile time turns each copy into one store.
-template <std::size_t kRowBytes>
-void spread(std::byte* rows, std::span<const Id> ids) {
-  std::array<std::byte, kRowBytes> row{};
-  std::memcpy(row.data(), rows + (ids[0] * kRowBytes), kRowBytes);
-  for (const Id id : ids) std::memcpy(rows + (id * kRowBytes), row.data(), kRowBytes);
+void spread(std::byte* rows, std::size_t bytes, const std::byte* row, std::span<const Id> ids) {
+  if (bytes == 4) {
+    for (const Id id : ids) std::memmove(rows + (id * bytes), row, 4);
+  } else if (bytes == 8) {
+    for (const Id id : ids) std::memmove(rows + (id * bytes), row, 8);
+  } else {
+    for (const Id id : ids) std::memmove(rows + (id * bytes), row, bytes);
+  }
 }
 
 }  // namespace
@@ -60,13 +65,18 @@ void Columns::spread_row(std::span<const Id> ids) {
   for (const Column& column : columns_) {
     std::byte* rows = column.block.data();
     const std::size_t bytes = column.row_bytes;
-    if (bytes == 4) {
-      spread<4>(rows, ids);
-    } else if (bytes == 8) {
-      spread<8>(rows, ids);
-    } else {
-      for (const Id id : ids.subspan(1)) std::copy_n(rows + (ids[0] * bytes), bytes, rows + (id * bytes));
-    }
+    const std::byte* row = rows + (ids[0] * bytes);
+    // The rows of the first whole word, once they are filled, serve for every other in one copy.
+    const std::byte* filled = nullptr;
+    for_each_stretch(ids, [&](const Stretch& stretch) {
+      std::byte* word = rows + (std::size_t{stretch.word()} * kWordIds * bytes);
+      if (stretch.is_whole && filled != nullptr) {
+        std::memmove(word, filled, kWordIds * bytes);
+      } else {
+        spread(rows, bytes, row, stretch.ids);
+        if (stretch.is_whole) filled = word;
+      }
+    });
   }
 }
 

@@ -7,6 +7,7 @@
 #include "ecs/columns.hpp"
 #include "ecs/history.hpp"
 #include "ecs/pairs.hpp"
+#include "ecs/stretches.hpp"
 
 namespace parvi::ecs {
 
@@ -34,6 +35,13 @@ struct Component {
   [[nodiscard]] History& history(Event event) { return histories[static_cast<std::size_t>(event)]; }
   [[nodiscard]] const History& history(Event event) const {
     return histories[static_cast<std::size_t>(event)];
+  }
+
+  // Takes the component from those of a stretch that have it, and tells nobody.
+  void lose(const Stretch& stretch) {
+    if ((members.word(stretch.word()) & stretch.bits) == 0) return;
+    members.clear_word(stretch.word(), stretch.bits);
+    ++version;
   }
 
   // For a relation, the entities with at least one target.

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "ecs/bitset.hpp"
+#include "ecs/stretches.hpp"
 
 namespace parvi::ecs {
 
@@ -20,40 +21,42 @@ inline std::uint32_t class_bit(std::uint32_t component) { return 1U << (componen
 class Entities {
  public:
   [[nodiscard]] bool reserve(std::uint32_t capacity) {
-    return slots_.reserve_exactly(capacity) && alive_.reserve(capacity);
+    return generations_.reserve_exactly(capacity) && links_.reserve_exactly(capacity) &&
+           alive_.reserve(capacity);
   }
 
   // The id that the next spawn will use.
-  [[nodiscard]] Id next() const { return first_free_ == kNoId ? slots_.size() : first_free_; }
+  [[nodiscard]] Id next() const { return first_free_ == kNoId ? extent() : first_free_; }
 
   // The highest id that the next `count` spawns will use, for a count above zero.
   [[nodiscard]] std::uint64_t highest_of_next(std::uint32_t count) const {
-    if (count > free_count_) return std::uint64_t{slots_.size()} + (count - free_count_) - 1;
-    Id highest = 0;
-    for_each_next_reused(count, [&highest](Id id) { highest = std::max(highest, id); });
-    return highest;
+    if (count > free_count_) return std::uint64_t{extent()} + (count - free_count_) - 1;
+    return count == 1 ? first_free_ : highest_of_reused(count);
   }
 
   // Visits those of the next `count` ids that have been used before.
   template <typename Visit>
   void for_each_next_reused(std::uint32_t count, const Visit& visit) const {
-    for (Id id = first_free_; id != kNoId && count > 0; id = slots_[id].link, --count) visit(id);
+    for (Id id = first_free_; id != kNoId && count > 0; id = links_[id], --count) visit(id);
   }
 
   Id create() {
     Id id = first_free_;
     if (id == kNoId) {
-      id = slots_.size();
-      slots_.push_reserved({});
+      id = append();
     } else {
-      first_free_ = slots_[id].link;
+      first_free_ = links_[id];
       --free_count_;
-      slots_[id] = {.generation = slots_[id].generation + 1, .link = 0};
     }
+    ++generations_[id];
+    links_[id] = 0;
     alive_.set(id);
     ++version_;
     return id;
   }
+
+  // Fills `ids` with what as many calls of create would return.
+  void create_many(std::span<Id> ids);
 
   void release(Id id, Reuse reuse) {
     alive_.clear(id);
@@ -61,18 +64,22 @@ class Entities {
     if (reuse == Reuse::kAtOnce) {
       push_free(id);
     } else {
-      slots_[id].link = first_held_;
+      links_[id] = first_held_;
       first_held_ = id;
     }
   }
 
+  // As a release of each id in turn. None may be listed twice.
+  void release(const Stretch& stretch, Reuse reuse);
+
   // Frees the ids that were held back.
   void flush() {
-    while (first_held_ != kNoId) push_free(std::exchange(first_held_, slots_[first_held_].link));
+    while (first_held_ != kNoId) push_free(std::exchange(first_held_, links_[first_held_]));
   }
 
   void reset() {
-    slots_.clear();
+    generations_.clear();
+    links_.clear();
     alive_.clear_all();
     first_free_ = first_held_ = kNoId;
     free_count_ = 0;
@@ -83,18 +90,19 @@ class Entities {
   // that are then neither alive nor listed must be revived. There must be room for all.
   void rewrite(std::span<const std::uint32_t> generations, std::span<const Id> free,
                std::span<const Id> held) {
-    slots_.truncate(generations.size());
-    while (slots_.size() < generations.size()) slots_.push_reserved({});
-    for (Id id = 0; id < slots_.size(); ++id) slots_[id].generation = generations[id];
+    generations_.truncate(generations.size());
+    links_.truncate(generations.size());
+    while (extent() < generations.size()) append();
+    std::ranges::copy(generations, generations_.begin());
     first_free_ = first_held_ = kNoId;
     free_count_ = 0;
     for (std::size_t i = free.size(); i-- > 0;) push_free(free[i]);
-    for (std::size_t i = held.size(); i-- > 0;) slots_[held[i]].link = std::exchange(first_held_, held[i]);
+    for (std::size_t i = held.size(); i-- > 0;) links_[held[i]] = std::exchange(first_held_, held[i]);
     ++version_;
   }
 
   void revive(Id id) {
-    slots_[id].link = 0;
+    links_[id] = 0;
     alive_.set(id);
     ++version_;
   }
@@ -103,37 +111,53 @@ class Entities {
   [[nodiscard]] Id first_dead(Reuse reuse) const {
     return reuse == Reuse::kAtOnce ? first_free_ : first_held_;
   }
-  [[nodiscard]] Id next_dead(Id id) const { return slots_[id].link; }
+  [[nodiscard]] Id next_dead(Id id) const { return links_[id]; }
   [[nodiscard]] std::uint32_t free_count() const { return free_count_; }
 
   void note_component(Id id, std::uint32_t component) { note_classes(id, class_bit(component)); }
 
-  void note_classes(Id id, std::uint32_t classes) { slots_[id].link |= classes; }
+  void note_classes(Id id, std::uint32_t classes) { links_[id] |= classes; }
 
-  [[nodiscard]] std::uint32_t classes(Id id) const { return slots_[id].link; }
-  [[nodiscard]] std::uint32_t generation(Id id) const { return slots_[id].generation; }
+  void note_classes(const Stretch& stretch, std::uint32_t classes) {
+    stretch.for_each([links = links_.data(), classes](Id id) { links[id] |= classes; });
+  }
+
+  [[nodiscard]] std::uint32_t classes(const Stretch& stretch) const {
+    std::uint32_t all = 0;
+    stretch.for_each([&](Id id) { all |= links_[id]; });
+    return all;
+  }
+  [[nodiscard]] std::uint32_t classes(Id id) const { return links_[id]; }
+  [[nodiscard]] std::uint32_t generation(Id id) const { return generations_[id]; }
   [[nodiscard]] const Bitset& alive() const { return alive_; }
   // One more than the highest id ever used.
-  [[nodiscard]] std::uint32_t extent() const { return slots_.size(); }
+  [[nodiscard]] std::uint32_t extent() const { return links_.size(); }
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
   // Whether every id is alive, free or held, and only one of these.
   [[nodiscard]] bool is_consistent() const;
 
  private:
-  struct Slot {
-    std::uint32_t generation = 0;
-    // While the entity lives, its component classes. Afterwards, the next free or held id.
-    std::uint32_t link = 0;
-  };
+  // Takes a new id into use. Its generation wraps to 0 at its first spawn.
+  Id append() {
+    generations_.push_reserved(~std::uint32_t{0});
+    links_.push_reserved(0);
+    return links_.size() - 1;
+  }
+
+  [[nodiscard]] Id highest_of_reused(std::uint32_t count) const;
+  // Whether the list that starts at `id` starts with a whole stretch.
+  [[nodiscard]] bool heads_whole_word(Id id) const;
 
   void push_free(Id id) {
-    slots_[id].link = first_free_;
+    links_[id] = first_free_;
     first_free_ = id;
     ++free_count_;
   }
 
-  Vector<Slot> slots_;
+  Vector<std::uint32_t> generations_;
+  // While an entity lives, its component classes. Afterwards, the next free or held id.
+  Vector<std::uint32_t> links_;
   Bitset alive_;
   Id first_free_ = kNoId;
   Id first_held_ = kNoId;

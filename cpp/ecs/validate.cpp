@@ -7,7 +7,7 @@ namespace parvi::ecs {
 bool Entities::is_consistent() const {
   const auto length_of = [this](Id first) {
     std::uint32_t length = 0;
-    for (Id id = first; id != kNoId; id = slots_[id].link) {
+    for (Id id = first; id != kNoId; id = links_[id]) {
       if (id >= extent() || alive_.test(id) || ++length > extent()) return kNoId;
     }
     return length;

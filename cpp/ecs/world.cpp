@@ -65,10 +65,6 @@ void World::record_spawn(Id id) {
   touch_existence_observers(id);
 }
 
-void World::spawn_many(std::uint32_t count) {
-  for (Id& id : listed(count)) id = spawn();
-}
-
 void World::rewrite_ids(std::span<const std::uint32_t> generations, std::span<const Id> free,
                         std::span<const Id> held) {
   // No query may report an id that has, from now on, never been used.
@@ -100,18 +96,6 @@ std::uint32_t World::list_entities() {
   Id* end = scratch_.data();
   alive.for_each_group([&](std::uint32_t group) { end = write_ids(alive.group(group), group, end); });
   return static_cast<std::uint32_t>(end - scratch_.data());
-}
-
-std::uint32_t World::find_dead(std::uint32_t count) const {
-  std::uint32_t position = 0;
-  while (position < count && entities_.alive().test(scratch_[position])) ++position;
-  return position;
-}
-
-Id World::highest_listed(std::uint32_t count) const {
-  Id highest = 0;
-  for (std::uint32_t i = 0; i < count; ++i) highest = std::max(highest, scratch_[i]);
-  return highest;
 }
 
 Count World::create_component(const ComponentOptions& options, std::span<const std::byte> default_rows) {
@@ -153,18 +137,6 @@ bool World::reserve(Component& component, Id id) {
   if (!component.members.reserve(ids) || !component.columns.reserve(id)) return false;
   component.limit = component.columns.empty() ? ids : std::min(ids, component.columns.capacity());
   return true;
-}
-
-std::uint32_t World::add_many(Component& component, std::uint32_t count) {
-  std::uint32_t added = 0;
-  for (const Id id : listed(count)) {
-    if (add(component, id)) scratch_[added++] = id;
-  }
-  return added;
-}
-
-void World::remove_many(Component& component, std::uint32_t count) {
-  for (const Id id : listed(count)) remove(component, id);
 }
 
 }  // namespace parvi::ecs

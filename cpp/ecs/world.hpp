@@ -66,13 +66,13 @@ class World {
     if (!has_room) return kNoId;
     spawn();
     entities_.note_classes(id, classes);
-    const bool is_followed = (tracked_events_ | observed_.size()) != 0;
+    const bool is_recorded = (tracked_events_ | observed_.size()) != 0;
     for (const std::uint32_t index : indices) {
       Component& added = *components[index];
       added.members.set(id);
       ++added.version;
       added.columns.reset_row(id);
-      if (is_followed) record(added, id, Event::kAdded);
+      if (is_recorded) record(added, id, Event::kAdded);
     }
     return id;
   }
@@ -108,8 +108,7 @@ class World {
   // false for any other, which is left as it is.
   bool destroy_quietly(Id id, Reuse reuse) {
     const std::uint32_t classes = entities_.classes(id);
-    const std::uint32_t followers = (classes & followed_classes_) | tracked_events_ | observed_.size();
-    if (followers != 0 || is_destroy_hooked_ || id == kWorldEntity || leaving_.test(id)) return false;
+    if (is_destroy_followed(classes) || id == kWorldEntity || leaving_.test(id)) return false;
     for_each_in_classes(classes, [id](Component& component) {
       if (!component.members.test(id)) return;
       component.members.clear(id);
@@ -211,9 +210,18 @@ class World {
     return 1U << static_cast<std::uint32_t>(event);
   }
 
+  // Whether a query must hear of it when the component comes or goes.
+  [[nodiscard]] bool is_followed(const Component& component) const {
+    return (tracked_events_ | component.observers.size()) != 0;
+  }
+  // Whether destroying an entity of these classes may take more than clearing its bits.
+  [[nodiscard]] bool is_destroy_followed(std::uint32_t classes) const {
+    return ((classes & followed_classes_) | tracked_events_ | observed_.size()) != 0 || is_destroy_hooked_;
+  }
+
   void publish(Component& component, Id id, Event event) {
     ++component.version;
-    if ((tracked_events_ | component.observers.size()) != 0) record(component, id, event);
+    if (is_followed(component)) record(component, id, event);
   }
   void record_spawn(Id id);
   void record(Component& component, Id id, Event event);

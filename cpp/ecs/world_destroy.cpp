@@ -13,16 +13,6 @@ bool is_watched(const Component& component) {
 
 }  // namespace
 
-std::uint32_t World::destroy(std::uint32_t count, Reuse reuse) {
-  std::uint32_t doomed = 0;
-  for (const Id id : listed(count)) {
-    if (leaving_.test(id)) continue;
-    leaving_.set(id);
-    scratch_[doomed++] = id;
-  }
-  return destroy_doomed(0, doomed, reuse);
-}
-
 std::uint32_t World::finish_destroy(Id id, Reuse reuse) {
   scratch_[0] = id;
   std::uint32_t doomed = 1;

@@ -43,7 +43,10 @@ export class LiveQuery {
     // An array that has been transferred to a worker is empty.
     if (version === this.idsVersion && this.ids.length === this.idsCount) return this.ids;
     const count = this.run(engine);
-    if (count !== this.ids.length || !startsWith(engine.list(count), this.ids))
+    if (
+      count !== this.ids.length ||
+      !startsWith(engine.list(count), this.ids, this.program.hierarchy === undefined)
+    )
       this.ids = engine.copyList(count);
     this.idsVersion = version;
     this.idsCount = count;
@@ -123,9 +126,14 @@ export class LiveQuery {
   }
 }
 
-function startsWith(list: Int32Array, ids: Uint32Array): boolean {
+const RUN = 64;
+
+/** Where both ascend, a run of neighbours is known by its ends. */
+function startsWith(list: Int32Array, ids: Uint32Array, isAscending: boolean): boolean {
   for (let i = ids.length - 1; i >= 0; i--) {
-    if (list[i] !== ids[i]) return false;
+    const id = list[i];
+    if (id !== ids[i]) return false;
+    if (isAscending && i >= RUN && list[i - RUN] === id - RUN && ids[i - RUN] === id - RUN) i -= RUN - 1;
   }
   return true;
 }

@@ -56,8 +56,11 @@ function conclude(world: WorldState, listed: number, reuse: Reuse): void {
 
 /** Reads what the engine has listed: kills the handles of the dead, and queues the rest in their order. */
 function settle(world: WorldState, listed: number, waiting: Handle[], attempt: Attempt): void {
-  const ids = world.running().list(listed);
-  for (let i = listed - 1; i >= 0; i--) {
+  const engine = world.running();
+  const ids = engine.list(listed);
+  // Bulk work makes no handles, and then there is nothing to read unless an id is flagged.
+  const unread = listed > 64 && world.handles.length <= 1 && engine.highestListed(listed) >= 0 ? 0 : listed;
+  for (let i = unread - 1; i >= 0; i--) {
     const id = ids[i];
     if (id < 0) waiting.push(world.handleOf(id & ID_MASK));
     else if (id !== WORLD_ENTITY) world.killHandle(id);

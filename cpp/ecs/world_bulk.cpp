@@ -1,0 +1,86 @@
+// The part of World that works on listed ids. It takes a stretch at a time where nobody follows the changes,
+// and otherwise gives what the calls for one entity would give, by making them.
+
+#include <algorithm>
+
+#include "ecs/stretches.hpp"
+#include "ecs/world.hpp"
+
+namespace parvi::ecs {
+
+void World::spawn_many(std::uint32_t count) {
+  entities_.create_many(listed(count));
+  if ((tracked_events_ | existence_observers_.size()) == 0) return;
+  for (const Id id : listed(count)) record_spawn(id);
+}
+
+std::uint32_t World::find_dead(std::uint32_t count) const {
+  const Bitset& alive = entities_.alive();
+  const std::span ids{scratch_.data(), count};
+  std::uint64_t dead = 0;
+  for_each_stretch(ids, [&](const Stretch& stretch) { dead |= stretch.bits & ~alive.word(stretch.word()); });
+  if (dead == 0) return count;
+  std::uint32_t position = 0;
+  while (alive.test(ids[position])) ++position;
+  return position;
+}
+
+Id World::highest_listed(std::uint32_t count) const {
+  Id highest = 0;
+  for (std::uint32_t i = 0; i < count; ++i) highest = std::max(highest, scratch_[i]);
+  return highest;
+}
+
+std::uint32_t World::add_many(Component& component, std::uint32_t count) {
+  Id* end = scratch_.data();
+  for_each_stretch(listed(count), [&](const Stretch& stretch) {
+    if (is_followed(component) || !stretch.is_distinct_in(~component.members.word(stretch.word()))) {
+      for (const Id id : stretch.ids) {
+        if (add(component, id)) *end++ = id;
+      }
+      return;
+    }
+    component.members.set_word(stretch.word(), stretch.bits);
+    ++component.version;
+    entities_.note_classes(stretch, class_bit(component.index));
+    end = keep(stretch, end);
+  });
+  return static_cast<std::uint32_t>(end - scratch_.data());
+}
+
+void World::remove_many(Component& component, std::uint32_t count) {
+  if (is_followed(component) || component.index == kExcluded) {
+    for (const Id id : listed(count)) remove(component, id);
+  } else {
+    for_each_stretch(listed(count), [&](const Stretch& stretch) { component.lose(stretch); });
+  }
+}
+
+std::uint32_t World::destroy(std::uint32_t count, Reuse reuse) {
+  Id* end = scratch_.data();
+  std::uint32_t classes = 0;
+  for_each_stretch(listed(count), [&](const Stretch& stretch) {
+    classes |= entities_.classes(stretch);
+    if (stretch.is_distinct_in(~leaving_.word(stretch.word()))) {
+      leaving_.set_word(stretch.word(), stretch.bits);
+      end = keep(stretch, end);
+      return;
+    }
+    for (const Id id : stretch.ids) {
+      if (leaving_.test(id)) continue;
+      leaving_.set(id);
+      *end++ = id;
+    }
+  });
+  const auto doomed = static_cast<std::uint32_t>(end - scratch_.data());
+  if (is_destroy_followed(classes) || leaving_.test(kWorldEntity)) return destroy_doomed(0, doomed, reuse);
+
+  for_each_stretch(listed(doomed), [&](const Stretch& stretch) {
+    for_each_in_classes(entities_.classes(stretch), [&](Component& component) { component.lose(stretch); });
+    leaving_.clear_word(stretch.word(), stretch.bits);
+    entities_.release(stretch, reuse);
+  });
+  return doomed;
+}
+
+}  // namespace parvi::ecs
