@@ -3,12 +3,14 @@ import { defineConfig } from 'vite';
 import { sourceAliases } from '../wasm-build/source-aliases.mjs';
 import { isolationHeaders } from './isolation.js';
 import { pages } from './pages.js';
+import { pondServer } from './pond/plugin.js';
 
 const root = import.meta.dirname;
 
 // `npm start -- --mode unisolated` leaves the headers out, to show the pages on one thread.
 export default defineConfig(({ mode }) => ({
   appType: 'mpa',
+  plugins: [pondServer],
   resolve: { alias: sourceAliases },
   server: { headers: mode === 'unisolated' ? {} : isolationHeaders, fs: { allow: [join(root, '..')] } },
   build: {

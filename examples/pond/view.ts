@@ -1,0 +1,141 @@
+import { Not, type TraitRecord, type World } from 'parvi';
+import { drawKoi, follow, Spine, type Point } from './koi.js';
+import {
+  Chases,
+  Clock,
+  HEIGHT,
+  Koi,
+  Pad,
+  Pellet,
+  Position,
+  Ripple,
+  RIPPLE_TICKS,
+  WIDTH,
+} from './protocol.js';
+
+const PANEL_WIDTH = 304;
+const EASING_MS = 70;
+const TURN = 2 * Math.PI;
+
+export class View {
+  readonly #canvas: HTMLCanvasElement;
+  readonly #context: CanvasRenderingContext2D;
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.#canvas = canvas;
+    this.#context = canvas.getContext('2d')!;
+  }
+
+  /** The place in the pond under a point of the page. */
+  toPond({ x, y }: Point): Point {
+    return this.#placement().inverse().transformPoint({ x, y });
+  }
+
+  draw(world: World, elapsed: number): void {
+    const [canvas, context] = [this.#canvas, this.#context];
+    const density = Math.min(devicePixelRatio, 2);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
+      Math.round(size * density),
+    );
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.resetTransform();
+    context.clearRect(0, 0, width, height);
+    context.setTransform(new DOMMatrix().scale(density).multiply(this.#placement()));
+
+    for (const koi of world.query(Koi, Not(Spine))) koi.add(Spine);
+    world.query(Position, Koi, Spine).readEach(([head, koi, body], entity) => {
+      follow(body, head, koi.length, 1 - Math.exp(-elapsed / EASING_MS));
+      const food = entity.targetFor(Chases)?.get(Position);
+      if (food) this.#drawGaze(body.joints[0], food);
+      drawKoi(context, body, koi);
+    });
+    const tick = world.get(Clock)?.tick ?? 0;
+    world
+      .query(Position, Ripple)
+      .readEach(([place, { since }]) => this.#drawRipple(place, (tick - since) / RIPPLE_TICKS));
+    world.query(Position, Pad).readEach(([place, pad]) => this.#drawPad(place, pad));
+    world.query(Position, Pad).readEach(([place, pad]) => pad.hasFlower && this.#drawFlower(place, pad));
+    world.query(Position, Pellet).readEach(([{ x, y }]) => this.#fillOval(x, y, 4.5, 4.5, '#ffd9a0'));
+  }
+
+  /** Fits the pond into the part of the page that the panel leaves. */
+  #placement(): DOMMatrix {
+    const { clientWidth, clientHeight: height } = this.#canvas;
+    const width = clientWidth > 760 ? clientWidth - PANEL_WIDTH : clientWidth;
+    const scale = Math.min(width / (WIDTH + 80), height / (HEIGHT + 80));
+    return new DOMMatrix()
+      .translate(width / 2, height / 2)
+      .scale(scale)
+      .translate(-WIDTH / 2, -HEIGHT / 2);
+  }
+
+  #fillOval(x: number, y: number, along: number, across: number, colour: string, turn = 0): void {
+    const context = this.#context;
+    context.fillStyle = colour;
+    context.beginPath();
+    context.ellipse(x, y, along, across, turn, 0, TURN);
+    context.fill();
+  }
+
+  #drawGaze(head: Point, food: Point): void {
+    const context = this.#context;
+    context.strokeStyle = '#ffd9a038';
+    context.lineWidth = 2;
+    context.setLineDash([2, 9]);
+    context.beginPath();
+    context.moveTo(food.x, food.y);
+    context.lineTo(head.x, head.y);
+    context.stroke();
+    context.setLineDash([]);
+  }
+
+  #drawRipple({ x, y }: Point, age: number): void {
+    const context = this.#context;
+    context.strokeStyle = `rgb(200 240 240 / ${0.4 * Math.max(1 - age, 0) ** 2})`;
+    context.lineWidth = 2;
+    for (const share of [1, 0.6]) {
+      context.beginPath();
+      context.arc(x, y, share * (10 + 70 * Math.sqrt(age)), 0, TURN);
+      context.stroke();
+    }
+  }
+
+  #drawPad({ x, y }: Point, { radius, turn }: TraitRecord<typeof Pad>): void {
+    const context = this.#context;
+    this.#fillOval(x + 12, y + 18, radius, radius, '#01101648');
+    context.fillStyle = `hsl(${112 + 5 * turn} 38% ${22 + radius / 4}%)`;
+    context.strokeStyle = '#c8f0b030';
+    context.lineWidth = 1.5;
+    context.beginPath();
+    context.moveTo(x, y);
+    context.arc(x, y, radius, turn + 0.2, turn + TURN - 0.2);
+    context.closePath();
+    context.fill();
+    for (let vein = 1; vein < 9; vein++) {
+      const angle = turn + (vein * TURN) / 9;
+      context.moveTo(x, y);
+      context.lineTo(x + 0.8 * radius * Math.cos(angle), y + 0.8 * radius * Math.sin(angle));
+    }
+    context.stroke();
+  }
+
+  #drawFlower({ x, y }: Point, { turn }: TraitRecord<typeof Pad>): void {
+    for (const [reach, colour] of [
+      [14, '#ee8fb4'],
+      [8, '#fbd3e2'],
+    ] as const) {
+      for (let petal = 0; petal < 8; petal++) {
+        const angle = turn + reach + (petal * TURN) / 8;
+        this.#fillOval(
+          x + reach * Math.cos(angle),
+          y + reach * Math.sin(angle),
+          0.85 * reach,
+          0.38 * reach,
+          colour,
+          angle,
+        );
+      }
+    }
+    this.#fillOval(x, y, 4.5, 4.5, '#ffcf4d');
+  }
+}
