@@ -5,5 +5,6 @@ export const pages = [
   { folder: 'instances/', title: 'Instances' },
   { folder: 'forest/', title: 'Forest' },
   { folder: 'boids/', title: 'Boids' },
+  { folder: 'pond/', title: 'Pond' },
   { folder: 'react/', title: 'React' },
 ];
