@@ -68,10 +68,7 @@ EMSCRIPTEN_KEEPALIVE Address particles_vertices(ParticleSystem* system) {
   return address_of(system->vertices());
 }
 
-// An array of a split pool, by the place of its field in a Particle.
 EMSCRIPTEN_KEEPALIVE Address particles_field(ParticleSystem* system, uint32_t field) {
-  const auto pool = system->fields();
-  if (field < 2) return field == 0 ? address_of(pool.position) : address_of(pool.velocity);
-  return field == 2 ? address_of(pool.lifetime) : address_of(pool.size);
+  return address_of(system->base_of(field));
 }
 }

@@ -25,10 +25,6 @@ EMSCRIPTEN_KEEPALIVE bool particles_add_extra(ParticleSystem* system, uint32_t w
   return width == 0 ? system->extras().set_size_curve(curve) : system->extras().add_field(width, curve);
 }
 
-EMSCRIPTEN_KEEPALIVE Address particles_column(ParticleSystem* system, uint32_t column) {
-  return address_of(system->extras().columns()[column].at(0));
-}
-
 EMSCRIPTEN_KEEPALIVE bool particles_reserve(ParticleSystem* system, uint32_t emitters, uint32_t forces) {
   return system->emitters().reserve(emitters) && system->forces().reserve(forces);
 }
@@ -45,7 +41,15 @@ EMSCRIPTEN_KEEPALIVE void particles_put_emitter(ParticleSystem* system, uint32_t
 EMSCRIPTEN_KEEPALIVE void particles_put_force(ParticleSystem* system, uint32_t index) {
   auto& forces = system->forces();
   if (index == forces.size()) forces.push_reserved({});
-  forces[index].law = Inbox().law();
+  forces[index].law = Inbox().law(*system);
+}
+
+// All that following an entity changes, for systems with thousands of emitters.
+EMSCRIPTEN_KEEPALIVE void particles_place_emitter(ParticleSystem* system, uint32_t index, float x, float y,
+                                                  float z, uint32_t is_enabled) {
+  Emitter::Settings& settings = system->emitters()[index].settings;
+  settings.position = {{{x}, {y}, {z}}};
+  settings.is_enabled = is_enabled != 0;
 }
 
 EMSCRIPTEN_KEEPALIVE void particles_remove_emitter(ParticleSystem* system, uint32_t index) {

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "particles/emitter.hpp"
-#include "particles/forces.hpp"
+#include "bindings/address.hpp"
+#include "particles/particle_system.hpp"
 
 namespace parvi::particles {
 
@@ -70,8 +70,8 @@ class Inbox {
     return settings;
   }
 
-  Force::Law law() {
-    enum class Kind : std::uint8_t { kOff, kWind, kAttractor, kTurbulence, kPlane };
+  Force::Law law(const ParticleSystem& system) {
+    enum class Kind : std::uint8_t { kOff, kWind, kAttractor, kTurbulence, kPlane, kKernel };
     switch (static_cast<Kind>(whole())) {
       case Kind::kWind:
         return Wind{.velocity = triple<Velocity<float>>(), .strength = {real()}};
@@ -89,6 +89,8 @@ class Inbox {
                      .restitution = {real()},
                      .friction = {real()},
                      .kills = flag()};
+      case Kind::kKernel:
+        return kernel(system);
       case Kind::kOff:
         break;
     }
@@ -96,6 +98,14 @@ class Inbox {
   }
 
  private:
+  KernelForce kernel(const ParticleSystem& system) {
+    KernelForce force{.routine = bindings::pointer_to<Routine>(whole())};
+    for (std::uint32_t i = 0, fields = whole(); i < fields; ++i) force.bases[i] = system.base_of(whole());
+    force.uniform_count = whole();
+    for (std::uint32_t i = 0; i < force.uniform_count; ++i) force.uniforms[i] = number();
+    return force;
+  }
+
   Row row() { return {real(), real(), real(), real()}; }
 
   Triple<Ratio<float>> direction() {

@@ -26,6 +26,7 @@ void EffectStep::run(Pool pool, std::uint32_t begin, std::uint32_t end, DeathMar
   Tile storage;
   for (; begin < end; begin += DeathMarks::kRegion) {
     const std::uint32_t region_end = std::min(begin + DeathMarks::kRegion, end);
+    for (const Force& force : forces) force.run_kernel(begin, region_end);
     std::array<std::uint32_t, DeathMarks::kRegion / kGroup> marks{};
     for (std::uint32_t first = begin; first < region_end; first += kTile) {
       const std::span<Four> tile = part_of(storage, first, region_end);

@@ -67,10 +67,22 @@ void Plane::collide(std::span<Four> tile) const {
 }
 
 void Force::begin_step(Duration<float> dt) {
+  if (auto* kernel = std::get_if<KernelForce>(&law)) kernel->uniforms[kernel->uniform_count - 1] = dt.value;
   auto* turbulence = std::get_if<Turbulence>(&law);
   if (turbulence == nullptr) return;
   turbulence->set_time(cycles);
   cycles += static_cast<double>(turbulence->speed().value) * dt.value;
+}
+
+bool Force::admit() const {
+  const auto* kernel = std::get_if<KernelForce>(&law);
+  return kernel == nullptr || kernel->routine->admit();
+}
+
+void Force::run_kernel(std::uint32_t begin, std::uint32_t end) const {
+  const auto* kernel = std::get_if<KernelForce>(&law);
+  if (kernel != nullptr)
+    kernel->routine->run_range(kernel->bases.data(), kernel->uniforms.data(), begin, end);
 }
 
 // Not std::visit, whose table of functions would keep them in the core.

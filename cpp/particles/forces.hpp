@@ -1,8 +1,13 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
 #include <span>
 #include <variant>
 
+#include "jobs/routine.hpp"
+#include "particles/extras.hpp"
 #include "particles/particle.hpp"
 #include "particles/turbulence.hpp"
 
@@ -37,9 +42,23 @@ struct Plane {
   void collide(std::span<Four> tile) const;
 };
 
+// A user's compiled code. It works on the pool itself, so it runs ahead of the tiles and of every other
+// force.
+struct KernelForce {
+  static constexpr std::uint32_t kMaxFields = 4 + Extras::kMaxFields;
+  static constexpr std::uint32_t kMaxUniforms = 64;
+
+  // Not owned.
+  Routine* routine;
+  std::array<std::byte*, kMaxFields> bases{};
+  // The last of them is the time step.
+  std::uint32_t uniform_count = 0;
+  std::array<double, kMaxUniforms> uniforms{};
+};
+
 struct Force {
   // A force that is switched off has no law.
-  using Law = std::variant<std::monostate, Wind, Attractor, Turbulence, Plane>;
+  using Law = std::variant<std::monostate, Wind, Attractor, Turbulence, Plane, KernelForce>;
 
   Law law;
   // How far a turbulence has run. It outlasts a change of law, so that the field does not jump.
@@ -47,7 +66,11 @@ struct Force {
 
   // On the owner's thread, before each step.
   void begin_step(Duration<float> dt);
-  // Before the particles move.
+  // Whether the calling thread can run it.
+  [[nodiscard]] bool admit() const;
+  // Before the particles are gathered into tiles.
+  void run_kernel(std::uint32_t begin, std::uint32_t end) const;
+  // Before they move.
   void push(std::span<Four> tile, Duration<float> dt) const;
   // After they have.
   void collide(std::span<Four> tile) const;

@@ -1,6 +1,7 @@
 #include "particles/particle_system.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <utility>
 
@@ -119,6 +120,10 @@ void ParticleSystem::step(Duration<double> dt, std::uint32_t threads) {
   threads_.parallel_for(*this, (alive_ + kBlock - 1) / kBlock, threads);
 }
 
+bool ParticleSystem::admit_worker() {
+  return std::all_of(forces_.begin(), forces_.end(), [](const Force& force) { return force.admit(); });
+}
+
 void ParticleSystem::run_block(std::uint32_t block) {
   const std::uint32_t begin = block * kBlock;
   const std::uint32_t end = std::min(begin + kBlock, alive_);
@@ -192,10 +197,13 @@ Particle* ParticleSystem::vertices() {
   return packed;
 }
 
-SplitPool ParticleSystem::fields() {
-  assert(options_.layout == Layout::kSplit);
-  settle();
-  return split(storage_);
+std::byte* ParticleSystem::base_of(std::uint32_t field) const {
+  constexpr std::array kOffsets{offsetof(Particle, position), offsetof(Particle, velocity),
+                                offsetof(Particle, lifetime), offsetof(Particle, size)};
+  if (field >= kOffsets.size()) return extras_.columns()[field - kOffsets.size()].block.data();
+  // A split pool has its arrays in the order of the fields.
+  const std::size_t slots = options_.layout == Layout::kSplit ? storage_.size() / sizeof(Particle) : 1;
+  return storage_.data() + (kOffsets[field] * slots);
 }
 
 }  // namespace parvi::particles

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 
@@ -64,11 +65,13 @@ class ParticleSystem final : private Job {
   // returns null if there is no memory for it. The address never changes.
   [[nodiscard]] Particle* vertices();
 
-  // The arrays of a split pool. Their addresses never change.
-  [[nodiscard]] SplitPool fields();
+  // Where the first particle has a field: one of a Particle's four, or after those a column of the extras.
+  // The address never changes.
+  [[nodiscard]] std::byte* base_of(std::uint32_t field) const;
 
  private:
   void settle() { threads_.finish(*this); }
+  [[nodiscard]] bool admit_worker() override;
   void run_block(std::uint32_t block) override;
   void conclude() override;
 

@@ -13,6 +13,7 @@ export type Triple = readonly [number, number, number];
 export type EffectKind = 'emitter' | 'force';
 
 const PARTICLE_BYTES = 32;
+const PARTICLE_FIELDS = 4;
 const INBOX_NUMBERS = 256;
 const EMITTER_STATE_NUMBERS = 6;
 
@@ -80,7 +81,11 @@ export class ParticlePool {
 
   /** The start of one of the arrays that cpp/particles/extras.hpp keeps. */
   column(index: number, floats: number): Float32Array {
-    return this.#lease.view(Float32Array, this.#calls.particles_column(this.#address, index), floats);
+    return this.#lease.view(
+      Float32Array,
+      this.#calls.particles_field(this.#address, PARTICLE_FIELDS + index),
+      floats,
+    );
   }
 
   /** Makes room for a list to be `count` long. */
@@ -93,6 +98,10 @@ export class ParticlePool {
   put(kind: EffectKind, index: number, settings: readonly number[]): void {
     this.#inbox.set(settings);
     this.#calls[`particles_put_${kind}`](this.#address, index);
+  }
+
+  placeEmitter(index: number, at: Triple, isActive: boolean): void {
+    this.#calls.particles_place_emitter(this.#address, index, at[0], at[1], at[2], Number(isActive));
   }
 
   remove(kind: EffectKind, index: number): void {

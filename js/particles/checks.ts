@@ -10,7 +10,7 @@ export function invalid(name: string, expected: string, value: unknown, advice =
 
 const FINITE_FLOAT = 'a finite number that fits a 32-bit float';
 
-function isFloat(value: unknown): value is number {
+export function isFloat(value: unknown): value is number {
   return typeof value === 'number' && Number.isFinite(Math.fround(value));
 }
 

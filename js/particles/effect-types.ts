@@ -162,8 +162,25 @@ export interface PlaneForce extends ForceBase {
   readonly friction?: number;
 }
 
+declare const $uniforms: unique symbol;
+
+/** A force of the user's own, from `particleKernel` in `parvi/kernel`. It serves any number of systems. */
+export interface ParticleKernel<Uniforms = object> {
+  readonly [$uniforms]: Uniforms;
+}
+
+/** Runs a kernel on every particle, ahead of gravity and of the other types of force. */
+export interface KernelForce<Uniforms = object> extends ForceBase {
+  readonly type: 'kernel';
+  /** It cannot be changed later. */
+  readonly kernel: ParticleKernel<Uniforms>;
+  /** A value for each of the kernel's uniforms. `set` takes just those that change. */
+  readonly uniforms?: NoInfer<Uniforms>;
+}
+
 /** The settings of any force. */
-export type ForceOptions = DragForce | WindForce | AttractorForce | TurbulenceForce | PlaneForce;
+export type ForceOptions =
+  DragForce | WindForce | AttractorForce | TurbulenceForce | PlaneForce | KernelForce;
 
 /** An emitter or a force in a system. Once it has been removed, only `settings` and `remove` may be used. */
 export interface Effect<Options> {

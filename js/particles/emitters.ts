@@ -130,8 +130,7 @@ export function emitterSpecies(layout: ExtraLayout, capacity: number): Species<E
     methods: (roster, member) => ({
       burst(count: number): number {
         checkWhole('count', count, 0);
-        roster.indexOf(member, 'burst');
-        roster.catchUp(member);
+        roster.catchUp(roster.indexOf(member, 'burst'));
         const index = roster.indexOf(member, 'burst');
         return member.isLost ? 0 : roster.open('burst').burst(index, Math.min(count, capacity));
       },

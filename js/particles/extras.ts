@@ -41,7 +41,7 @@ function valueOf(width: number): (name: string, value: unknown) => Value {
 
 /** The four numbers that the engine takes for a value of any width. */
 function rowOf(value: Value): number[] {
-  return [value, 0, 0, 0].flat().slice(0, 4);
+  return typeof value === 'number' ? [value, 0, 0, 0] : [value[0], value[1], value[2] ?? 0, value[3] ?? 0];
 }
 
 function checkCurve(field: string, width: number, overLife: Record<string, unknown>): number[] | undefined {

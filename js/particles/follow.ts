@@ -6,7 +6,7 @@ import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { $world } from '../symbols.js';
 import type { WorldState } from '../world/state.js';
-import { checkFloat, checkOptions, invalid } from './checks.js';
+import { checkFloat, checkOptions, invalid, isFloat } from './checks.js';
 import { isList, type Check } from './settings.js';
 
 /** A checked `follow` setting. It holds a handle, which knows when its id has gone to another entity. */
@@ -47,6 +47,8 @@ export function positionOf({ entity, trait, field }: Leader): Triple | undefined
   const [x, y, z = 0] = isList(value)
     ? [value[first], value[first + 1], value[first + 2]]
     : [place.x, place.y, place.z];
+  if (isFloat(x) && isFloat(y) && isFloat(z)) return [x, y, z];
+
   const whose = `entity ${entity.entityId}, which particles follow`;
   if (x === undefined || y === undefined) {
     throw failure(

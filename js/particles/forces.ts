@@ -1,7 +1,9 @@
 import type { Triple } from '../engine/particles.js';
 import { checkWhole } from './checks.js';
 import type { ForceOptions } from './effect-types.js';
+import type { ExtraLayout } from './extras.js';
 import { checkFollow } from './follow.js';
+import { checkKernel, checkUniforms, encodeKernel, type KernelSettings } from './kernel-force.js';
 import type { Settings, Species } from './roster.js';
 import {
   applyRules,
@@ -21,7 +23,7 @@ export interface ForceSettings extends Settings {
 }
 
 /** The `Kind` that cpp/bindings/particles_inbox.hpp reads first. */
-const Kind = { off: 0, wind: 1, attractor: 2, turbulence: 3, plane: 4 } as const;
+const Kind = { off: 0, wind: 1, attractor: 2, turbulence: 3, plane: 4, kernel: 5 } as const;
 const MAX_OCTAVES = 4;
 
 interface Law {
@@ -33,7 +35,7 @@ function law<Own>(rules: Rules<Own>, encode: (settings: Own, position: Triple) =
   return { rules, encode };
 }
 
-function makeLaws(): Record<ForceType, Law> {
+function makeLaws(extras: ExtraLayout, isSplit: boolean): Record<ForceType, Law> {
   const placed = { position: [checkTriple, ORIGIN], follow: [checkFollow, null] } as const;
   return {
     drag: law<{ strength: number }>({ strength: [checkAmount, 1] }, (s) => [
@@ -76,12 +78,19 @@ function makeLaws(): Record<ForceType, Law> {
         Number(s.contact === 'kill'),
       ],
     ),
+    kernel: law<KernelSettings>(
+      {
+        kernel: [(name, kernel, before) => checkKernel(name, kernel, before, extras, isSplit)],
+        uniforms: [(_, given = {}, before, checked) => checkUniforms(checked!.kernel!, given, before)],
+      },
+      (s) => [Kind.kernel, ...encodeKernel(s, extras, isSplit)],
+    ),
   };
 }
 
 /** The forces of a system. */
-export function forceSpecies(): Species<ForceSettings> {
-  const laws = makeLaws();
+export function forceSpecies(extras: ExtraLayout, isSplit: boolean): Species<ForceSettings> {
+  const laws = makeLaws(extras, isSplit);
   return {
     kind: 'force',
 

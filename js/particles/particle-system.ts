@@ -5,7 +5,7 @@ import { threadsFor } from '../engine/threads.js';
 import { failure } from '../errors.js';
 import { checkFloat, checkOptions, checkTimeStep, checkVector, checkWhole, invalid } from './checks.js';
 import type { Emitter, EmitterOptions, ExtraStarts, Force, ForceOptions } from './effect-types.js';
-import type { OverLife, ParticleExtras, Vec3Like } from './effect-types.js';
+import type { KernelForce, OverLife, ParticleExtras, Vec3Like } from './effect-types.js';
 import { emitterSpecies } from './emitters.js';
 import { ExtraLayout } from './extras.js';
 import { forceSpecies } from './forces.js';
@@ -103,7 +103,7 @@ export class ParticleSystem<Extras extends ParticleExtras = {}> {
       gravity: checkTriple('gravity', gravity),
       extras: extraLayout,
       emitters: new Roster(emitterSpecies(extraLayout, capacity), open),
-      forces: new Roster(forceSpecies(), open),
+      forces: new Roster(forceSpecies(extraLayout, layout === 'soa'), open),
       open,
     };
     this.#pool = new ParticlePool(capacity, layout === 'soa', seed, this.#state.gravity);
@@ -200,10 +200,14 @@ export class ParticleSystem<Extras extends ParticleExtras = {}> {
    * const wind = system.addForce({ type: 'wind', velocity: [3, 0, 0] });
    * wind.set({ strength: 2 });
    */
-  addForce<Type extends ForceOptions['type']>(
+  addForce<Type extends Exclude<ForceOptions['type'], 'kernel'>>(
     options: { type: Type } & Extract<ForceOptions, { type: NoInfer<Type> }>,
   ): Force<Extract<ForceOptions, { type: Type }>>;
-  addForce(options: ForceOptions): Force<unknown> {
+  /** Adds a force of your own, which `particleKernel` has recorded. */
+  addForce<Uniforms>(options: KernelForce<Uniforms>): Force<KernelForce<Partial<Uniforms>>>;
+  /** Adds a force whose type is not known until run time. */
+  addForce<Options>(options: ForceOptions extends Options ? Options & ForceOptions : never): Force;
+  addForce(options: unknown): Force<unknown> {
     return this.#state.forces.add(options);
   }
 
@@ -255,9 +259,8 @@ export class ParticleSystem<Extras extends ParticleExtras = {}> {
   declare [Symbol.dispose]: () => void;
 
   #step(dt: number, threads: number): void {
-    const { emitters, forces } = this.#state;
-    for (const member of emitters.members) emitters.catchUp(member);
-    for (const member of forces.members) forces.catchUp(member);
+    this.#state.emitters.catchAllUp();
+    this.#state.forces.catchAllUp();
     this.#open('update').step(dt, threads);
   }
 

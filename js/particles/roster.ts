@@ -77,19 +77,27 @@ export class Roster<S extends Settings> {
     throw failure(`cannot ${action}: this ${kind} has been removed from its system. Add another ${kind}.`);
   }
 
-  /** Brings a member, if it follows an entity, to where that is now. */
-  catchUp(member: Member<S>): void {
+  /** Brings the member at an index, if it follows an entity, to where that is now. */
+  catchUp(index: number): void {
+    const member = this.members[index];
     if (!member.settings.follow) return;
-    Object.assign(member, locate(member.settings, member.anchor));
-    this.send(this.indexOf(member, 'follow an entity'));
+    const found = positionOf(member.settings.follow);
+    // A getter of the user's may have removed a member.
+    if (this.members[index] !== member) return;
+    member.anchor = found ?? member.anchor;
+    member.isLost = found === undefined;
+    if (this.species.kind === 'force') this.send(index);
+    else this.open('update').placeEmitter(index, placeOf(member), isActive(member));
+  }
+
+  catchAllUp(): void {
+    for (let index = 0; index < this.members.length; index++) this.catchUp(index);
   }
 
   /** Gives the engine the settings of the member at an index. */
   send(index: number): void {
-    const { settings, anchor, isLost } = this.members[index];
-    const [x, y, z] = settings.position ?? ORIGIN;
-    const position = [x + anchor[0], y + anchor[1], z + anchor[2]] as const;
-    const numbers = this.species.encode(settings, position, settings.enabled && !isLost);
+    const member = this.members[index];
+    const numbers = this.species.encode(member.settings, placeOf(member), isActive(member));
     this.open('update').put(this.species.kind, index, numbers);
   }
 
@@ -116,4 +124,12 @@ export class Roster<S extends Settings> {
 function locate({ follow }: Settings, lastSeen: Triple): { anchor: Triple; isLost: boolean } {
   const found = follow ? positionOf(follow) : ORIGIN;
   return { anchor: found ?? lastSeen, isLost: found === undefined };
+}
+
+function placeOf({ settings: { position = ORIGIN }, anchor }: Member<Settings>): Triple {
+  return [position[0] + anchor[0], position[1] + anchor[1], position[2] + anchor[2]];
+}
+
+function isActive({ settings, isLost }: Member<Settings>): boolean {
+  return settings.enabled && !isLost;
 }

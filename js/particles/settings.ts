@@ -2,12 +2,23 @@ import type { Triple } from '../engine/particles.js';
 import { describe, failure } from '../errors.js';
 import { checkFloat, checkOptions, checkVector, invalid } from './checks.js';
 
-/** Returns a frozen copy of a value, or throws. `before` is the setting that it is to replace. */
-export type Check<Value> = (name: string, value: unknown, before?: Value) => Value;
+/**
+ * Returns a frozen copy of a value, or throws. `before` is the setting that it is to replace, and `checked` has
+ * the settings whose rules come earlier.
+ */
+export type Check<Value, Settings = unknown> = (
+  name: string,
+  value: unknown,
+  before?: Value,
+  checked?: Partial<Settings>,
+) => Value;
 
 /** For each setting, its check and its default. One with no default must be given. */
 export type Rules<Settings> = {
-  readonly [Name in keyof Settings]: readonly [check: Check<Settings[Name]>, usual?: Settings[Name]];
+  readonly [Name in keyof Settings]: readonly [
+    check: Check<Settings[Name], Settings>,
+    usual?: Settings[Name],
+  ];
 };
 
 /** Lays checked changes over earlier settings, or over the defaults. */
@@ -25,7 +36,9 @@ export function applyRules<Settings extends object>(
     const given = (changes as Partial<Settings>)[name];
     const kept = before ? before[name] : usual;
     settings[name] =
-      given === undefined && kept !== undefined ? kept : check(`the ${name} of ${label}`, given, kept);
+      given === undefined && kept !== undefined
+        ? kept
+        : check(`the ${name} of ${label}`, given, kept, settings);
   }
   return Object.freeze(settings);
 }

@@ -120,7 +120,7 @@ function readDescription(body: Uint8Array): { description: Description; rest: Ui
     name,
     width: checkWhole('a width', width, 1, 4),
   }));
-  const stride = columns.reduce(
+  const stride = columns.reduce<number>(
     (sum, { width }) => sum + width * Float32Array.BYTES_PER_ELEMENT,
     Particle.byteLength,
   );

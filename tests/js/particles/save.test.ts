@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { trait, types } from 'parvi';
 import { ParticleSystem } from 'parvi/particles';
-import { restoreParticles, saveParticles } from 'parvi/serialize';
+import { createCodec, restoreParticles, saveParticles } from 'parvi/serialize';
 import { describe, expect, test } from 'vitest';
 import { CHECKSUM_BYTES, HEADER_BYTES, MessageKind, seal } from '../../../js/engine/envelope.js';
 import { useWorld } from '../gpu/fakes.js';
@@ -96,6 +96,29 @@ test('an emitter goes on following its entity, and one that is new stays where t
     ),
   );
   expect(xs).toEqual(['2,2,3,4', '2,2,2,2', '2,2,3,4']);
+});
+
+test('a world and the particles that follow its entities roll back together', () => {
+  const Position = trait({ x: types.f32(), y: types.f32() });
+  const codec = createCodec({ Position });
+  const world = useWorld();
+  const entity = world.spawn(Position({ x: 1 }));
+  using system = new ParticleSystem();
+  system.addEmitter({ follow: { entity, trait: Position }, ratePerMetre: 7 });
+  function play() {
+    for (let step = 0; step < 5; step++) {
+      entity.set(Position, ({ x }) => ({ x: 1.5 * x }));
+      system.updateSync(0.1);
+    }
+    return digestOf(system);
+  }
+  const past = play();
+  const saved = [codec.save(world), saveParticles(system)];
+  const future = play();
+  codec.restore(world, saved[0]);
+  restoreParticles(system, saved[1]);
+  expect(future).not.toBe(past);
+  expect(play()).toBe(future);
 });
 
 test('the golden file opens, and runs on as it always has', () => {
