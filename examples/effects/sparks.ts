@@ -1,0 +1,46 @@
+import { ParticleSystem } from 'parvi/particles';
+import { extras, showOf, type Show } from './show.js';
+
+const ARMS = 5;
+const HUB_HEIGHT = 0.4;
+
+export function sparks(count: number): Show {
+  const system = new ParticleSystem({
+    capacity: count,
+    extras,
+    overLife: {
+      size: [0.7, 1.3, 2, 2, 0],
+      color: [
+        [1.2, 1, 0.7],
+        [1.2, 0.4, 0.05],
+        [1, 0.06, 0.2],
+        [0.2, 0.08, 1],
+        [0.02, 0.4, 1],
+      ],
+    },
+  });
+  const rate = count / ARMS / 3.7;
+  const arms = Array.from({ length: ARMS }, () => ({
+    jet: system.addEmitter({ shape: 'cone', angle: 0.018, speed: [5.6, 6.3], lifetime: [3.2, 4], rate }),
+    spray: system.addEmitter({
+      shape: 'cone',
+      angle: 0.35,
+      speed: [3, 8],
+      lifetime: 3,
+      size: 25,
+      rate: rate / 200,
+    }),
+  }));
+  system.addForce({ type: 'drag', strength: 0.5 });
+  system.addForce({ type: 'plane', position: [0, -2.4, 0], restitution: 0.62, friction: 0.02 });
+
+  return showOf('Five cones turn on a wheel. Their sparks bounce and slide on a plane.', system, (time) =>
+    arms.forEach(({ jet, spray }, i) => {
+      const angle = 1.1 * time + (2 * Math.PI * i) / ARMS;
+      const [x, z] = [Math.cos(angle), Math.sin(angle)];
+      const aim = { position: [0.2 * x, HUB_HEIGHT, 0.2 * z], direction: [0.5 * x, 1, 0.5 * z] };
+      jet.set(aim);
+      spray.set(aim);
+    }),
+  );
+}
