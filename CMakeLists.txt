@@ -8,6 +8,13 @@ list(FILTER engine_sources EXCLUDE REGEX "/cpp/bindings/[^/]*$")
 add_library(parvi_engine STATIC ${engine_sources})
 target_include_directories(parvi_engine PUBLIC cpp)
 
+# The kernel compiler runs once for each kernel, so a host takes longer to load it than to run it.
+set(compiler_sources ${engine_sources})
+list(FILTER compiler_sources INCLUDE REGEX "/cpp/kernel/(body|code|compile|functions|lower|quad|value)\\.cpp$")
+if(EMSCRIPTEN)
+  set_source_files_properties(${compiler_sources} PROPERTIES COMPILE_OPTIONS -Oz)
+endif()
+
 option(PARVI_TESTS "Build the GoogleTest suite, with validators and allocation faults" OFF)
 
 if(PARVI_TESTS)

@@ -30,8 +30,8 @@ class Routine {
                          const RowRun* runs_end, const std::uint32_t* rows, const std::uint32_t* rows_end,
                          double* partials);
 
-  // `module` must outlive the routine.
-  Routine(std::span<const std::byte> module, std::uint32_t slot) : module_(module), slot_(slot) {}
+  // `module` must outlive the routine. Natively, where nothing can be linked, `slot` is a function's address.
+  Routine(std::span<const std::byte> module, std::uintptr_t slot) : module_(module), slot_(slot) {}
 
   // Loads the code on the calling thread, unless it is there. A thread must have had true before it runs it.
   [[nodiscard]] bool admit() {
@@ -46,7 +46,7 @@ class Routine {
 
   // In Wasm a pointer to a function is its slot in the table.
   [[nodiscard]] Entry entry() const {
-    return reinterpret_cast<Entry>(std::uintptr_t{slot_});  // NOLINT(performance-no-int-to-ptr)
+    return reinterpret_cast<Entry>(slot_);  // NOLINT(performance-no-int-to-ptr)
   }
 
   // Runs over any range of rows. Not for a kernel with reductions.
@@ -61,7 +61,7 @@ class Routine {
 
  private:
   std::span<const std::byte> module_;
-  std::uint32_t slot_;
+  std::uintptr_t slot_;
   // Each thread touches its own element alone.
   std::array<bool, ThreadPool::kMaxThreads> is_linked_{};
 };

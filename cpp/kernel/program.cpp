@@ -29,7 +29,7 @@ Owned<Program> Program::create(const Graph& graph) {
   return program;
 }
 
-Program::Program(std::uint32_t slot, Vector<std::byte> module, Vector<Op> reductions,
+Program::Program(std::uintptr_t slot, Vector<std::byte> module, Vector<Op> reductions,
                  std::uint32_t field_count)
     : slot_(slot),
       field_count_(field_count),
@@ -39,8 +39,8 @@ Program::Program(std::uint32_t slot, Vector<std::byte> module, Vector<Op> reduct
 
 Program::~Program() {
   Program** link = &first_program;
-  while (*link != this) link = &(*link)->next_;
-  *link = next_;
+  while (*link != nullptr && *link != this) link = &(*link)->next_;
+  if (*link == this) *link = next_;
 }
 
 }  // namespace parvi::kernel

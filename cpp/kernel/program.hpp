@@ -17,18 +17,18 @@ class Program {
   // Null when memory runs out.
   [[nodiscard]] static Owned<Program> create(const Graph& graph);
 
-  Program(std::uint32_t slot, Vector<std::byte> module, Vector<Op> reductions, std::uint32_t field_count);
+  Program(std::uintptr_t slot, Vector<std::byte> module, Vector<Op> reductions, std::uint32_t field_count);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();
 
   [[nodiscard]] Routine& routine() { return routine_; }
-  [[nodiscard]] std::uint32_t slot() const { return slot_; }
+  [[nodiscard]] std::uintptr_t slot() const { return slot_; }
   [[nodiscard]] std::uint32_t field_count() const { return field_count_; }
   [[nodiscard]] std::span<const Op> reductions() const { return {reductions_.data(), reductions_.size()}; }
 
  private:
-  std::uint32_t slot_;
+  std::uintptr_t slot_;
   std::uint32_t field_count_;
   Vector<std::byte> module_;
   Vector<Op> reductions_;

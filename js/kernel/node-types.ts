@@ -55,11 +55,13 @@ export type OfWidth<Width> =
 /** What can be combined with a node of that width. A scalar stands for each element of a vector. */
 export type Operand<Width = 1> = OfWidth<1> | OfWidth<Width extends 1 ? 2 | 3 | 4 : Width>;
 
-export type WidthOf<Value> = Value extends { readonly [$width]: infer Width }
-  ? Width
-  : Value extends readonly number[]
-    ? Value['length']
-    : 1;
+export type WidthOf<Value> = 0 extends 1 & Value
+  ? 1
+  : Value extends { readonly [$width]: infer Width }
+    ? Width
+    : Value extends readonly number[]
+      ? Value['length']
+      : 1;
 
 export type NodeOf<Width, U> = Width extends 2 | 3 | 4 ? Vector<Width, U> : Scalar<U>;
 

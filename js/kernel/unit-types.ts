@@ -16,15 +16,17 @@ export type Marked<U> = U extends 'any'
     ? { readonly [$plain]?: true }
     : { readonly [$dimension]?: (dimension: U) => U };
 
-export type UnitOf<Value> = Value extends number | boolean | readonly number[]
-  ? 'plain'
-  : typeof $dimension extends keyof Value
-    ? NonNullable<Value[typeof $dimension & keyof Value]> extends (dimension: never) => infer U
-      ? U
-      : never
-    : typeof $plain extends keyof Value
-      ? 'plain'
-      : 'any';
+export type UnitOf<Value> = 0 extends 1 & Value
+  ? 'any'
+  : Value extends number | boolean | readonly number[]
+    ? 'plain'
+    : typeof $dimension extends keyof Value
+      ? NonNullable<Value[typeof $dimension & keyof Value]> extends (dimension: never) => infer U
+        ? U
+        : never
+      : typeof $plain extends keyof Value
+        ? 'plain'
+        : 'any';
 
 type Up = [-8, -7, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8];
 type Down = [8, 7, 6, 5, 4, 3, 2, 1, 0, -1, -2, -3, -4, -5, -6, -7, -8];

@@ -30,16 +30,16 @@ export interface TypedField<
 /** The exponent of each base unit, under names of your own. A velocity is `{ m: 1, s: -1 }`. */
 export type Dimension = { readonly [unit: string]: number };
 
-/** One of the {@link types} helpers. */
-interface FieldHelper<Kind extends TypedArrayConstructor, Value, Default = Value> {
-  /** A field with a dimension, which kernels check. */
-  <const D extends Dimension>(
-    defaultValue: Default | undefined,
-    dimension: D,
-  ): TypedField<Kind, Value> & { readonly dimension: D };
-  /** A field that mixes with any other. */
-  (defaultValue?: Default): TypedField<Kind, Value>;
-}
+/**
+ * One of the {@link types} helpers. Overloads would keep `types[name]()` from compiling, and a number in place of
+ * the dimension is the index that `defaults.map(types.f32)` passes.
+ */
+type FieldHelper<Kind extends TypedArrayConstructor, Value, Default = Value> = <
+  const D extends Dimension | number = number,
+>(
+  defaultValue?: Default,
+  dimension?: D,
+) => [D] extends [Dimension] ? TypedField<Kind, Value> & { readonly dimension: D } : TypedField<Kind, Value>;
 
 /** With no kind named, `TypedField` is any typed field. */
 type ValueOf<Kind extends TypedArrayConstructor> = TypedArrayConstructor extends Kind
@@ -70,9 +70,7 @@ export function vectorFault(value: unknown, width: number): string | undefined {
 
 /** A frozen copy of the dimension that `caller` was given, if it was given one. */
 export function checkedDimension(dimension: unknown, caller: string): Dimension | undefined {
-  // `defaults.map(types.f32)` passes an index here.
-  if (dimension === undefined || (typeof dimension === 'number' && caller.startsWith('types')))
-    return undefined;
+  if (dimension === undefined) return undefined;
   const isObject = Object.prototype.toString.call(dimension) === '[object Object]';
   if (isObject && Object.values(dimension!).every(Number.isFinite)) return Object.freeze({ ...dimension });
   throw failure(
@@ -87,7 +85,7 @@ function typedField(
   defaultValue: unknown,
   given: unknown,
 ): never {
-  const dimension = checkedDimension(given, `types.${name}`);
+  const dimension = typeof given === 'number' ? undefined : checkedDimension(given, `types.${name}`);
   return Object.freeze({
     [$typedArray]: Column,
     default: defaultValue,
