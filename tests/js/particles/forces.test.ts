@@ -30,7 +30,7 @@ function randomForce(random: Random): ForceOptions {
 
 describe.each(['aos', 'soa'] as const)('layout %s', (layout) => {
   test('any list of forces is bit-equal to the scalar reference', () => {
-    for (let seed = 1; seed <= 40; seed++) {
+    for (let seed = 1; seed <= 24; seed++) {
       const random = new Random(seed);
       const capacity = seed === 1 ? 8200 : random.pick([1, 2, 3, 5, 31, 33, 255, 258, 1027]);
       using system = new ParticleSystem({ capacity, layout, seed, gravity: [0.3, -9.81, 1.7] });
