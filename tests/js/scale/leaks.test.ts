@@ -19,6 +19,8 @@ import {
   trait,
   types,
 } from 'parvi';
+import { kernel } from 'parvi/kernel';
+import { createCodec } from 'parvi/serialize';
 import { expect, test } from 'vitest';
 import { times, world } from '../world/fixtures.js';
 import { usage, type Usage } from './usage.js';
@@ -50,14 +52,20 @@ async function expectNoGrowth(rounds: number, round: (index: number) => void): P
 test('5,000 worlds that are made, used and destroyed leave nothing', async () => {
   const Tree = definePrefab(Position);
   definePrefab(ChildOf(Tree), Name);
+  const codec = createCodec({ Position, Likes });
+  const shift = kernel([Position], {}, ([at]) => void (at.x = at.x.add(1)));
   let seen = 0;
-  await expectNoGrowth(5000, () => {
+  await expectNoGrowth(5000, (index) => {
     const brief = createWorld(Name);
     createEventQueue(brief, [Position]);
     brief.onQueryAdd([Position], () => seen++);
     const parent = brief.spawn(Children, Tree);
     brief.spawnMany(3, Position, Likes(parent));
     brief.query(createQuery(Added(Position), Likes(parent))).updateEach(([at]) => void at.x++);
+    if (index % 10 === 0) {
+      shift.runSync(brief);
+      codec.restore(brief, codec.save(brief));
+    }
     brief.destroy();
   });
   expect(seen).toBe(6000 * 4);

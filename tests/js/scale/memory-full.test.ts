@@ -18,8 +18,11 @@ import {
   types,
   universe,
   type Entity,
+  type Relation,
 } from 'parvi';
+import { kernel } from 'parvi/kernel';
 import { ParticleSystem } from 'parvi/particles';
+import { createCodec, type Receiver, type Sender } from 'parvi/serialize';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { stateOf } from '../../../js/world/state.js';
 import { workerBlocks } from '../../../js/engine/threads.js';
@@ -42,6 +45,8 @@ const Queue = ordered(Likes);
 const Tree = definePrefab(Position);
 for (let i = 0; i < 9; i++) definePrefab(ChildOf(Tree), Early, Name);
 const [Added, Removed, Changed] = [createAdded(), createRemoved(), createChanged()];
+const codec = createCodec({ Position, Early, Name, Likes, ChildOf });
+const shift = kernel([Position, Not(Unused)], {}, ([at]) => void (at.x = at.x.add(at.y)));
 
 test('a device that refuses the largest memory gets the largest that it accepts', () => {
   expect(createWorld().spawn(Position).get(Position)).toEqual({ x: 1, y: 2 });
@@ -68,16 +73,28 @@ function makeScene() {
   const last = world.entities.at(-1)!;
   const arrivals = query(world, [Added(Early), Hierarchy(ChildOf)]);
   expect(arrivals).toHaveLength(1);
-  return { world, lazy: createWorld({ lazy: true }), log, hear, root, crowd, last };
+  const links: { sender?: Sender; receiver?: Receiver } = {};
+  return { ...links, world, lazy: createWorld({ lazy: true }), log, hear, root, crowd, last };
 }
 type Scene = ReturnType<typeof makeScene>;
+
+/** A larger world as a save, and as a sender's first message. */
+const sent = { save: new Uint8Array(), state: new Uint8Array() };
+function send(): void {
+  using other = createWorld();
+  other.spawnMany(300, Position({ x: 4 }), Early, Likes(other.spawn(Name)));
+  using sender = codec.createSender(other);
+  Object.assign(sent, { save: codec.save(other), state: sender.diff() });
+}
 
 /** All that can be read without memory from the engine. */
 function contentsOf({ world, log, root }: Scene): string {
   const rows = world.entities.map((entity) => [
     entity,
     [Position, Early, Unused, Name].map((term) => entity.get(term)),
-    [Likes, Aims, ChildOf].map((term) => entity.targetsFor(term).map((target) => target.id())),
+    ([Likes, Aims, ChildOf] as Relation[]).map((term) =>
+      entity.targetsFor(term).map((target) => target.id()),
+    ),
   ]);
   return JSON.stringify([rows, log, root.get(Queue)?.map((entity) => entity.id())]);
 }
@@ -148,6 +165,16 @@ describe('when memory is full', () => {
     ['a tracker', () => createAdded()],
     ['createWorld', () => createWorld(Unused).get(Unused)],
     ['init', ({ lazy }) => (lazy.init(Early), lazy.get(Early))],
+    ['a kernel', ({ world }) => shift.runSync(world)],
+    ['save', ({ world }) => codec.save(world).join()],
+    ['load', ({ world }) => [...codec.load(world, sent.save)], send],
+    ['restore', ({ world }) => codec.restore(world, sent.save), send],
+    ['a diff', (scene) => (scene.sender ??= codec.createSender(scene.world)).diff().length],
+    [
+      'applying a diff',
+      (scene) => (scene.receiver ??= codec.createReceiver(scene.world)).apply(sent.state),
+      send,
+    ],
     ['a particle system', () => new ParticleSystem({ capacity: 1000 }).dispose()],
   ])('%s is refused with the world as it was, and works once there is room', (_, call, prepare) => {
     const { outcome, refusals } = play(call, true, prepare);
