@@ -11,6 +11,8 @@ const POLICY_VIOLATION = 1008;
 
 export const world = createPond();
 const sender = codec.createSender(world);
+// The first diff holds everything, and each page gets that from `full` instead.
+sender.diff();
 const sockets = new WebSocketServer({ noServer: true, maxPayload: 64 });
 let timer: NodeJS.Timeout | undefined;
 
