@@ -1,4 +1,5 @@
-import { ByteBuffer, jsonType, Schemas, type EcsType } from 'parvi/serialize';
+import { createWorld, trait, types } from 'parvi';
+import { ByteBuffer, createCodec, jsonType, Schemas, type EcsType } from 'parvi/serialize';
 import { expect, test } from 'vitest';
 import { describeType, readerOf } from '../../../js/serialize/wire/evolve.js';
 import { bytesOf } from './fixtures.js';
@@ -88,4 +89,22 @@ test('a damaged description is refused', () => {
   const deep = `${'["Array",'.repeat(5000)}"Int"${']'.repeat(5000)}`;
   for (const text of ['[', '1', '"toString"', '"Map"', '["Map",1]', '["Map",[[1,"Int"]]]', '["Array"]', deep])
     expect(() => readerOf(text, Int)).toThrow(/^parvi: the description/);
+});
+
+test('a codec loads an old schema with the new ids of its entities', () => {
+  const friends = Schemas.Array(Schemas.Entity);
+  const Social = trait((): unknown => ({}));
+  const Aim = trait({ at: types.entity() });
+  const codecOf = (type: EcsType) => createCodec({ Social: [Social, type], Aim });
+  const [source, target] = [createWorld(), createWorld()];
+  const [first, second] = [source.spawn(), source.spawn()];
+  first.add(Social({ friends: [second, 0], junk: 1 }), Aim({ at: second }));
+  target.spawnMany(10);
+
+  const bytes = codecOf(Schemas.Map({ junk: Byte, friends })).save(source);
+  const ids = codecOf(Schemas.Map({ friends, hp: Int }, { hp: 9 })).load(target, bytes);
+  const loaded = target.queryFirst(Social)!;
+  expect(ids.get(second.id())).toBe(12);
+  expect([loaded.get(Social), loaded.get(Aim)]).toEqual([{ friends: [12, 0], hp: 9 }, { at: 12 }]);
+  for (const world of [source, target]) world.destroy();
 });
