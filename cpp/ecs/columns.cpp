@@ -21,7 +21,7 @@ void spread(std::byte* rows, std::size_t bytes, const std::byte* row, std::span<
 
 }  // namespace
 
-bool Columns::add(std::span<const std::byte> default_row) {
+[[gnu::cold]] bool Columns::add(std::span<const std::byte> default_row) {
   assert(!default_row.empty() && default_row.size() <= kMaxRowBytes);
   Column column{.block = Arena::shared().allocate(std::uint64_t{capacity_} * default_row.size()),
                 .row_bytes = static_cast<std::uint32_t>(default_row.size())};
@@ -31,7 +31,7 @@ bool Columns::add(std::span<const std::byte> default_row) {
   return columns_.push(std::move(column));
 }
 
-bool Columns::reserve(Id id) {
+[[gnu::cold]] bool Columns::reserve(Id id) {
   if (id < capacity_ || empty()) return true;
   std::uint32_t grown = capacity_;
   while (grown <= id) grown *= 2;

@@ -40,7 +40,7 @@ class Entities {
     for (Id id = first_free_; id != kNoId && count > 0; id = links_[id], --count) visit(id);
   }
 
-  Id create() {
+  [[gnu::always_inline]] Id create(std::uint32_t classes = 0) {
     Id id = first_free_;
     if (id == kNoId) {
       id = append();
@@ -49,7 +49,7 @@ class Entities {
       --free_count_;
     }
     ++generations_[id];
-    links_[id] = 0;
+    links_[id] = classes;
     alive_.set(id);
     ++version_;
     return id;
@@ -114,9 +114,7 @@ class Entities {
   [[nodiscard]] Id next_dead(Id id) const { return links_[id]; }
   [[nodiscard]] std::uint32_t free_count() const { return free_count_; }
 
-  void note_component(Id id, std::uint32_t component) { note_classes(id, class_bit(component)); }
-
-  void note_classes(Id id, std::uint32_t classes) { links_[id] |= classes; }
+  void note_component(Id id, std::uint32_t component) { links_[id] |= class_bit(component); }
 
   void note_classes(const Stretch& stretch, std::uint32_t classes) {
     stretch.for_each([links = links_.data(), classes](Id id) { links[id] |= classes; });

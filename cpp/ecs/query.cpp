@@ -110,7 +110,15 @@ Lanes Query::select(std::uint32_t group, Lanes among) const {
 Lanes Query::filter_all(std::uint32_t parent, std::uint32_t group, Lanes among, Events events) const {
   for (std::uint32_t child = parent + 1; child < terms_[parent].end && any(among);
        child = terms_[child].end) {
-    among = filter(child, group, among, events);
+    // Most terms ask for one component or against one, and these save a call, or two.
+    const Term& term = terms_[child];
+    if (term.op == Op::kHas) {
+      among &= term.component->members.group(group);
+    } else if (term.op == Op::kNone && term.end == child + 2 && terms_[child + 1].op == Op::kHas) {
+      among &= ~terms_[child + 1].component->members.group(group);
+    } else {
+      among = filter(child, group, among, events);
+    }
   }
   return among;
 }

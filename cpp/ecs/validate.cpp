@@ -4,7 +4,7 @@
 
 namespace parvi::ecs {
 
-bool Entities::is_consistent() const {
+[[gnu::cold]] bool Entities::is_consistent() const {
   const auto length_of = [this](Id first) {
     std::uint32_t length = 0;
     for (Id id = first; id != kNoId; id = links_[id]) {
@@ -17,7 +17,7 @@ bool Entities::is_consistent() const {
          alive_.count() + free_count_ + held == extent();
 }
 
-bool Pairs::is_consistent() const {
+[[gnu::cold]] bool Pairs::is_consistent() const {
   std::uint32_t stored = 0;
   for (PairSlot slot = 1; slot < pairs_.size(); ++slot) {
     const Pair& pair = pairs_[slot];
@@ -40,7 +40,7 @@ bool Pairs::is_consistent() const {
   return stored == count_ && from_sources == count_ && to_targets == count_;
 }
 
-bool Query::observation_is_exact(const Bitset& barred) const {
+[[gnu::cold]] bool Query::observation_is_exact(const Bitset& barred) const {
   if (is_tracking_) return true;
   for (std::uint32_t group = 0; group * kGroupIds < entities_->extent(); ++group) {
     const Lanes settled = ~touched_.group(group) & ~barred.group(group);
@@ -49,7 +49,7 @@ bool Query::observation_is_exact(const Bitset& barred) const {
   return true;
 }
 
-const char* World::validate(const Component& component) const {
+[[gnu::cold]] const char* World::validate(const Component& component) const {
   if (!component.members.summary_is_exact()) return "a summary disagrees with its members";
   if (!component.pairs.is_consistent()) return "a relation's rings and buckets disagree";
   for (Id id = 0; id < std::max(entities_.extent(), component.members.capacity()); ++id) {
@@ -72,7 +72,7 @@ const char* World::validate(const Component& component) const {
   return nullptr;
 }
 
-const char* World::validate() const {
+[[gnu::cold]] const char* World::validate() const {
   if (!entities_.is_consistent()) return "ids are lost or listed twice";
   if (!entities_.alive().test(kWorldEntity)) return "the world's entity is dead";
   if (scratch_.size() < entities_.extent()) return "the scratch is too small";

@@ -13,14 +13,14 @@ constexpr std::uint32_t kLargeWorld = 1U << 20U;
 
 }  // namespace
 
-Owned<World> World::create() {
+[[gnu::cold]] Owned<World> World::create() {
   Owned<World> world(heap_new<World>());
   if (world == nullptr || !world->grow(1) || !world->create_component({}, {})) return nullptr;
   world->reset();
   return world;
 }
 
-void World::reset() {
+[[gnu::cold]] void World::reset() {
   removal_queries_.clear();
   observed_.clear();
   existence_observers_.clear();
@@ -43,7 +43,7 @@ void World::reset() {
   add(component(kExcluded), spawn());
 }
 
-bool World::grow(std::uint64_t needed) {
+[[gnu::cold]] bool World::grow(std::uint64_t needed) {
   if (needed > kMaxEntities) return false;
   const std::uint64_t roomy = capacity_ + (capacity_ < kLargeWorld ? capacity_ : capacity_ / 4);
   const std::uint64_t groups = (std::max(needed, roomy) + kGroupIds - 1) / kGroupIds;
@@ -58,6 +58,11 @@ bool World::grow(std::uint64_t needed) {
                         entities_.reserve(capacity);
   if (reserved) capacity_ = capacity;
   return reserved;
+}
+
+void World::record_spawn_with(Id id, std::uint32_t count) {
+  record_spawn(id);
+  for (const std::uint32_t index : listed(count)) record(component(index), id, Event::kAdded);
 }
 
 void World::record_spawn(Id id) {
@@ -98,7 +103,8 @@ std::uint32_t World::list_entities() {
   return static_cast<std::uint32_t>(end - scratch_.data());
 }
 
-Count World::create_component(const ComponentOptions& options, std::span<const std::byte> default_rows) {
+[[gnu::cold]] Count World::create_component(const ComponentOptions& options,
+                                            std::span<const std::byte> default_rows) {
   // What cannot fit is refused before any column is filled.
   std::uint64_t row_bytes = 0;
   for (std::size_t at = 0; at < default_rows.size(); at += 1 + static_cast<std::size_t>(default_rows[at])) {
@@ -119,7 +125,7 @@ Count World::create_component(const ComponentOptions& options, std::span<const s
   return index;
 }
 
-void World::set_hooked(Component& component, bool is_hooked) {
+[[gnu::cold]] void World::set_hooked(Component& component, bool is_hooked) {
   if (std::exchange(component.is_hooked, is_hooked) == is_hooked) return;
   const std::uint32_t own_class = class_bit(component.index);
   followed_classes_ &= ~own_class;
@@ -128,7 +134,7 @@ void World::set_hooked(Component& component, bool is_hooked) {
   });
 }
 
-bool World::reserve(Component& component, Id id) {
+[[gnu::cold]] bool World::reserve(Component& component, Id id) {
   if (id < component.limit) return true;
   const std::uint32_t ids = std::max(std::bit_ceil(id + 1), kGroupIds);
   for (const Event event : kEvents) {

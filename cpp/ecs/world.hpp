@@ -64,16 +64,14 @@ class World {
       classes |= class_bit(index);
     }
     if (!has_room) return kNoId;
-    spawn();
-    entities_.note_classes(id, classes);
-    const bool is_recorded = (tracked_events_ | observed_.size()) != 0;
+    entities_.create(classes);
     for (const std::uint32_t index : indices) {
       Component& added = *components[index];
       added.members.set(id);
       ++added.version;
       added.columns.reset_row(id);
-      if (is_recorded) record(added, id, Event::kAdded);
     }
+    if ((tracked_events_ | observed_.size()) != 0) record_spawn_with(id, count);
     return id;
   }
   Id spawn() {
@@ -224,6 +222,7 @@ class World {
     if (is_followed(component)) record(component, id, event);
   }
   void record_spawn(Id id);
+  void record_spawn_with(Id id, std::uint32_t count);
   void record(Component& component, Id id, Event event);
   void touch_observers(const Component& component, Id id, Event event);
   void touch_existence_observers(Id id);

@@ -16,7 +16,7 @@ bool make_room(Vector<Query*>& list) { return list.reserve(list.size() + std::si
 
 }  // namespace
 
-Count World::create_query(std::uint32_t count) {
+[[gnu::cold]] Count World::create_query(std::uint32_t count) {
   Vector<Term> terms;
   if (!terms.reserve_exactly(count)) return std::nullopt;
   for (std::uint32_t i = 0; i < count; ++i) {
@@ -48,7 +48,7 @@ Count World::create_query(std::uint32_t count) {
   return index;
 }
 
-void World::destroy_query(std::uint32_t index) {
+[[gnu::cold]] void World::destroy_query(std::uint32_t index) {
   assert(std::ranges::count(observed_, &query(index)) == 0);
   if (query(index).tracks_removals()) drop(removal_queries_, query(index));
   queries_[index] = nullptr;
@@ -60,7 +60,7 @@ Count World::run(Query& query, std::uint32_t wanted) {
   return query.run(scratch_.data(), wanted);
 }
 
-bool World::observe(Query& query) {
+[[gnu::cold]] bool World::observe(Query& query) {
   const auto has_room = [](const Term& term) {
     return term.component == nullptr || make_room(term.component->observers);
   };
@@ -81,7 +81,7 @@ bool World::observe(Query& query) {
   return true;
 }
 
-void World::unobserve(Query& query) {
+[[gnu::cold]] void World::unobserve(Query& query) {
   drop(observed_, query);
   drop(existence_observers_, query);
   if (std::exchange(query.is_queued, false)) drop(touched_queries_, query);

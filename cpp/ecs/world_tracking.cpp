@@ -4,7 +4,7 @@
 
 namespace parvi::ecs {
 
-std::optional<Tick> World::start_tracking(Event event) {
+[[gnu::cold]] std::optional<Tick> World::start_tracking(Event event) {
   if (event == Event::kRemoved && !classes_at_death_.resize(capacity_)) return std::nullopt;
   for (const auto& component : components_) {
     History& history = component->history(event);

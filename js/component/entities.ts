@@ -1,4 +1,5 @@
 import { NO_ID, Reuse, WORLD_ENTITY } from '../engine/constants.js';
+import type { EngineWorld } from '../engine/world.js';
 import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { IsA, prefabsOf } from '../prefab/is-a.js';
@@ -83,6 +84,9 @@ export function addComponent<C extends AnyComponent>(
 ): void {
   if (rest.length > 0)
     throw failure('addComponent takes one component and its params. Use addComponents.', TypeError);
+  const state = stateOf(world, 'addComponent');
+  if (params === undefined && addQuietly(state, state.livingId(eid, 'the entity to add to'), component))
+    return;
   addComponents(world, eid, params === undefined ? component : [component, params]);
 }
 
@@ -114,13 +118,17 @@ function remove(world: World, eid: number, components: unknown[], reset: boolean
 
 /** Takes a component from an entity. Its remove hooks get `reset`, which asks them to clear its data. */
 export function removeComponent(world: World, eid: number, component: AnyComponent, reset = true): void {
-  if (typeof reset !== 'boolean') {
-    throw failure(
-      `removeComponent was given ${describe(reset)} as "reset". Pass true or false, or use removeComponents.`,
-      TypeError,
-    );
-  }
-  remove(world, eid, [component], reset, 'removeComponent');
+  if (typeof reset !== 'boolean') throw notAFlag(reset);
+  const state = stateOf(world, 'removeComponent');
+  if (!removeQuietly(state, state.livingId(eid, 'the entity to remove from'), component))
+    remove(world, eid, [component], reset, 'removeComponent');
+}
+
+function notAFlag(reset: unknown): Error {
+  return failure(
+    `removeComponent was given ${describe(reset)} as "reset". Pass true or false, or use removeComponents.`,
+    TypeError,
+  );
 }
 
 /** Takes components from an entity, with `reset` true. */
@@ -137,9 +145,14 @@ export function getRelationTargets(world: World, eid: number, relation: unknown)
   const id = state.idOf(eid, 'the entity to look at');
   if (relation === IsA) return id < 0 ? [] : prefabsOf(state, id).map(({ definition }) => definition.trait);
   const store = state.stores[asRelation(relation, 'getRelationTargets').index];
-  if (id < 0 || store === undefined) return [];
-  const engine = state.running();
-  const count = engine.listTargets(store.index, id);
+  if (id < 0 || store === undefined || !store.has(id)) return [];
+  return store.definition.isExclusive
+    ? [store.firstTarget(id)]
+    : listedTargets(state.running(), store.index, id);
+}
+
+function listedTargets(engine: EngineWorld, relation: number, id: number): number[] {
+  const count = engine.listTargets(relation, id);
   const list = engine.list(count);
   const targets = new Array<number>(count);
   for (let i = 0; i < count; i++) targets[i] = list[i];

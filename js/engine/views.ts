@@ -21,5 +21,6 @@ export function hasEnds(ends: Int32Array, id: number): boolean {
 
 /** A source's first target, or NO_ID. */
 export function firstTargetIn(ends: Int32Array, source: number): number {
-  return hasEnds(ends, source) ? ends[source * ENDS_WORDS] : NO_ID;
+  const at = source * ENDS_WORDS;
+  return at < ends.length ? ends[at] : NO_ID;
 }

@@ -1,11 +1,12 @@
-import { Reuse } from '../engine/constants.js';
+import { NO_ID, NO_PAIR, Reuse } from '../engine/constants.js';
 import { describe, failure } from '../errors.js';
+import { asRelation, isPair, notATrait, type Pair } from '../relation/pair.js';
 import { $alive, $definition, $die, $extras, $world } from '../symbols.js';
-import type { Defined } from '../trait/definition.js';
+import type { Defined, Definition } from '../trait/definition.js';
 import { addTo } from '../world/add.js';
 import { flagChanged, setOn } from '../world/change.js';
 import { destroyId } from '../world/destroy.js';
-import { firstTargetOf, getFromPair, hasPair, targetsOf } from '../world/read.js';
+import { getFromPair, hasAnyPair, targetsOf } from '../world/read.js';
 import { addQuietly, removeQuietly } from '../world/quiet.js';
 import { removeFrom } from '../world/remove.js';
 import { deadEntity, type WorldState } from '../world/state.js';
@@ -66,10 +67,27 @@ export class Handle {
 
   private hasAny(trait: unknown): boolean {
     // Read here and not only in `definitionOf`, whose inline cache has seen every kind of term.
-    const definition = (trait as Defined)?.[$definition] ?? rememberedDefinition(trait);
-    if (definition === undefined) return hasPair(this.#world, this, trait);
-    const store = this.#world.stores[definition.index];
+    const definition = (trait as Defined)?.[$definition];
+    if (definition !== undefined) return this.hasDefined(definition);
+    return isPair(trait)
+      ? this.hasPair(trait)
+      : this.hasDefined(rememberedDefinition(trait) ?? refuseHas(trait));
+  }
+
+  private hasDefined({ index }: Definition): boolean {
+    const store = this.#world.stores[index];
     return store !== undefined && store.has(this.entityId) && this.#isAlive;
+  }
+
+  /** Kept short enough for V8 to inline, and then the pair is never made. */
+  private hasPair(pair: Pair): boolean {
+    const world = this.#world;
+    const target = pair.target as object;
+    if (typeof target !== 'object' || !(#world in target) || target.#world !== world)
+      return hasAnyPair(world, this, pair);
+    const store = world.stores[pair.relation[$definition].index];
+    if (store === undefined || !this.#isAlive || !target.#isAlive) return false;
+    return world.engine!.findPair(store.index, this.entityId, target.entityId) !== NO_PAIR;
   }
 
   get(trait: unknown): unknown {
@@ -102,7 +120,9 @@ export class Handle {
   }
 
   targetFor(relation: unknown): Handle | undefined {
-    return firstTargetOf(this.#world, this, relation);
+    const store = this.#world.stores[asRelation(relation, 'targetFor').index];
+    const target = store !== undefined && this.#isAlive ? store.firstTarget(this.entityId) : NO_ID;
+    return target === NO_ID ? undefined : this.#world.handleOf(target);
   }
 
   targetsFor(relation: unknown): Handle[] {
@@ -166,6 +186,10 @@ export class Handle {
     this.#isAlive = false;
     if (this.#extras !== undefined) cleanUp(this.#extras);
   }
+}
+
+function refuseHas(value: unknown): never {
+  throw notATrait(value, 'has');
 }
 
 function cleanUp(extras: Extras): void {

@@ -61,19 +61,25 @@ export function makeRelation(definition: Definition, isExclusive: boolean, casca
   definition.isRelation = true;
   definition.isExclusive = isExclusive;
   definition.cascade = cascade;
-  const pairWith = (...args: unknown[]): Pair => {
-    const target = args[0];
-    if (isHandle(target) || typeof target === 'number' || target === '*') {
-      return new Pair(made, target, undefined, args.length > 1 ? args[1] : undefined);
-    }
-    if (isWildcard(target)) return new Pair(made, '*', undefined, undefined);
-    return new Pair(made, undefined, targetQueryOf(definition, ...args), undefined);
-  };
+  // Short, so that V8 inlines it and its callers too.
+  const pairWith = (...args: unknown[]): Pair =>
+    args.length === 1 && isHandle(args[0])
+      ? new Pair(made, args[0], undefined, undefined)
+      : anyPair(made, ...args);
   const made = Object.defineProperties(pairWith, {
     [$definition]: { value: definition },
     [$relation]: { value: true },
   }) as unknown as Pair['relation'];
   return made;
+}
+
+function anyPair(made: Pair['relation'], ...args: unknown[]): Pair {
+  const target = args[0];
+  if (isHandle(target) || typeof target === 'number' || target === '*') {
+    return new Pair(made, target, undefined, args.length > 1 ? args[1] : undefined);
+  }
+  if (isWildcard(target)) return new Pair(made, '*', undefined, undefined);
+  return new Pair(made, undefined, targetQueryOf(made[$definition], ...args), undefined);
 }
 
 function targetQueryOf(definition: Definition, ...args: unknown[]): unknown {

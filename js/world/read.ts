@@ -1,10 +1,8 @@
-import { NO_ID, NO_PAIR } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
-import { isHandle } from '../entity/is-handle.js';
 import type { Entity } from '../entity/types.js';
 import { termsOf } from '../query/modifiers.js';
 import { asPair, asRelation, isConcrete, type Pair } from '../relation/pair.js';
-import { $alive, $definition, $world } from '../symbols.js';
+import { $alive, $definition } from '../symbols.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
 import { stateOf, type WorldState } from './state.js';
 import type { Store } from './store.js';
@@ -23,17 +21,8 @@ export function checkHoldable(world: WorldState, arg: unknown, caller: string): 
   if (isConcrete(pair)) world.idOf(pair.target, 'a target');
 }
 
-/** `entity.has`, for an argument that is not a trait. */
-export function hasPair(world: WorldState, entity: Handle, term: unknown): boolean {
-  const { relation, target } = asPair(term, 'has');
-  // Kept short enough for V8 to inline, and then the pair is never made.
-  if (!isHandle(target) || target[$world] !== world) return hasAnyPair(world, entity, term as Pair);
-  const store = world.stores[relation[$definition].index];
-  if (store === undefined || !entity[$alive] || !target[$alive]) return false;
-  return world.engine!.findPair(store.index, entity.entityId, target.entityId) !== NO_PAIR;
-}
-
-function hasAnyPair(world: WorldState, entity: Handle, pair: Pair): boolean {
+/** `entity.has`, for a pair of any kind. */
+export function hasAnyPair(world: WorldState, entity: Handle, pair: Pair): boolean {
   const store = heldStore(world, entity, pair.relation[$definition]);
   if (!isConcrete(pair)) {
     return store !== undefined && (pair.target === '*' || matchingTargets(world, entity, pair).length > 0);
@@ -54,18 +43,17 @@ export function getFromPair(world: WorldState, entity: Handle, term: unknown): u
   return store.hasData ? store.read(row) : {};
 }
 
-/** `entity.targetFor`. */
-export function firstTargetOf(world: WorldState, entity: Handle, relation: unknown): Handle | undefined {
-  const store = world.stores[asRelation(relation, 'targetFor').index];
-  const target = store === undefined || !entity[$alive] ? NO_ID : store.firstTarget(entity.entityId);
-  return target === NO_ID ? undefined : world.handleOf(target);
-}
-
 /** `entity.targetsFor`. */
 export function targetsOf(world: WorldState, entity: Handle, relation: unknown): Handle[] {
   const store = world.stores[asRelation(relation, 'targetsFor').index];
   if (store === undefined || !entity[$alive]) return [];
-  return world.listedHandles(world.engine!.listTargets(store.index, entity.entityId));
+  const engine = world.engine!;
+  const count = engine.listTargets(store.index, entity.entityId);
+  if (count !== 1 && count !== 2) return world.listedHandles(count);
+  // Most sources have one target or two, and a literal is made much faster than an array that is filled.
+  const ids = engine.list();
+  const first = world.handleOf(ids[0]);
+  return count === 1 ? [first] : [first, world.handleOf(ids[1])];
 }
 
 /** Whether an entity is one that a pair's target, wildcard or target query stands for. */

@@ -1,5 +1,8 @@
+// Kernels on one thread, as the peers have, and one call for all the entities that change.
 import { query } from 'parvi';
-import { loops, parviWorld } from './parvi.mjs';
+import { kernel } from 'parvi/kernel';
+import { iterations } from './loops.mjs';
+import { parviWorld } from './parvi.mjs';
 
 /** @type {import('./workloads.mjs').MakeScene} */
 export default function scene(names) {
@@ -8,7 +11,20 @@ export default function scene(names) {
   return {
     ...access,
     workloads: {
-      ...loops({ world, traits }),
+      ...iterations(
+        (name) => {
+          const double = kernel([traits[name]], {}, ([held]) => {
+            held.value = held.value.mul(2);
+          });
+          return () => double.runSync(world);
+        },
+        (a, b) => {
+          const swap = kernel([traits[a], traits[b]], {}, ([first, second]) => {
+            [first.value, second.value] = [second.value, first.value];
+          });
+          return () => swap.runSync(world);
+        },
+      ),
       entity_cycle: () => () => {
         world.spawnMany(query(world, withA).length, B);
         const ids = query(world, withB);

@@ -1,3 +1,4 @@
+// A loop over the ids of a query, and a call for each entity that changes.
 import { addComponent, addEntity, createQuery, createWorld, flushRemovedEntities } from 'parvi';
 import { getStore, query, removeComponent, removeEntity, trait, types } from 'parvi';
 import { columnIterations } from './loops.mjs';
@@ -17,25 +18,21 @@ export function parviWorld(names) {
   return { world, traits, access, withA: createQuery(traits.A), withB: createQuery(traits.B) };
 }
 
-/** @param {Pick<ReturnType<typeof parviWorld>, 'world' | 'traits'>} parts */
-export function loops({ world, traits }) {
-  return columnIterations(
+/** @type {import('./workloads.mjs').MakeScene} */
+export default function scene(names) {
+  const { world, traits, access, withA, withB } = parviWorld(names);
+  const { B } = traits;
+  const loops = columnIterations(
     (name) => getStore(world, traits[name]).value,
     (kind, loop) => {
       const holders = createQuery(...kind.map((name) => traits[name]));
       return () => loop(query(world, holders));
     },
   );
-}
-
-/** @type {import('./workloads.mjs').MakeScene} */
-export default function scene(names) {
-  const { world, traits, access, withA, withB } = parviWorld(names);
-  const { B } = traits;
   return {
     ...access,
     workloads: {
-      ...loops({ world, traits }),
+      ...loops,
       entity_cycle: () => () => {
         for (let i = query(world, withA).length; i > 0; i--) addEntity(world, B);
         const ids = query(world, withB);
