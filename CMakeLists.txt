@@ -15,6 +15,13 @@ if(EMSCRIPTEN)
   set_source_files_properties(${compiler_sources} PROPERTIES COMPILE_OPTIONS -Oz)
 endif()
 
+# V8 unrolls loops itself, so doing it here only makes the download larger. counting.cpp is the exception.
+file(GLOB rolled_sources cpp/ecs/*.cpp cpp/memory/*.cpp cpp/bindings/world*.cpp cpp/bindings/gather.cpp)
+list(FILTER rolled_sources EXCLUDE REGEX "/counting\\.cpp$")
+if(EMSCRIPTEN)
+  set_source_files_properties(${rolled_sources} PROPERTIES COMPILE_OPTIONS -fno-unroll-loops)
+endif()
+
 option(PARVI_TESTS "Build the GoogleTest suite, with validators and allocation faults" OFF)
 
 if(PARVI_TESTS)

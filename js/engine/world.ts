@@ -28,7 +28,7 @@ export class EngineWorld {
   readonly #address: number;
   #list: Int32Array = NO_WORDS;
   #listAddress = 0;
-  /** Moves whenever an entity may have died or lost a component. */
+  /** Moves whenever an entity may have died or lost a component, or a column may have been replaced. */
   losses = 0;
   /** Moves whenever an entity that was there already may have gained a component other than a pair. */
   gains = 0;
@@ -209,6 +209,7 @@ export class EngineWorld {
 
   /** Lets `id` be added. Views of the component must be fetched again, also if this returns false. */
   reserve(component: number, id: number): boolean {
+    this.#noteLoss();
     return this.#world.reserve(component, id);
   }
 

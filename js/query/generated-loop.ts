@@ -2,6 +2,7 @@ import type { Handle } from '../entity/handle.js';
 import { canGenerate, generate, literalKey, quote } from '../generate.js';
 import { differs } from '../shallow-equal.js';
 import { $alive } from '../symbols.js';
+import type { FieldArrays } from '../trait/accessors.js';
 import { isOddSource, joinLanes, lanesOf, toStoredSource, type Lane } from '../trait/cells.js';
 import type { Field } from '../trait/definition.js';
 import type { Layout, Slot } from './layout.js';
@@ -21,8 +22,20 @@ const WARM_VISITS = 64;
 // From this many entities, a callback gets a loop of its own. The JIT can then inline it and drop the records.
 const OWN_LOOP_ENTITIES = 128;
 
+// Visits, with no growth between them, after which a loop is made again with its columns as constants.
+const SETTLED_VISITS = 1_000_000;
+
 /** A generated loop, or the visits so far of a layout that is still cold. */
 const cache = new Map<string, Loop | number>();
+
+interface Tailoring {
+  readonly columns: unknown[];
+  visits: number;
+  loop?: Loop;
+}
+
+/** By layout and general loop. A column keeps its world alive, so `cache` must hold none. */
+const tailorings = new WeakMap<Layout, WeakMap<Loop, Tailoring>>();
 
 const isDead = (entity: Handle): boolean => !entity[$alive];
 
@@ -39,7 +52,8 @@ export function loopFor(
   // By text and not by identity, since an inline callback is a new function in every frame.
   const key = count < OWN_LOOP_ENTITIES ? shared : `${shared} ${Function.prototype.toString.call(callback)}`;
   const cached = cache.get(key) ?? 0;
-  if (typeof cached !== 'number') return cached;
+  if (typeof cached !== 'number')
+    return count < OWN_LOOP_ENTITIES ? cached : tailored(cached, layout, count, writes);
 
   const loop = cached + count < WARM_VISITS ? undefined : generateLoop(layout.slots, writes);
   cache.set(key, loop ?? cached + count);
@@ -47,26 +61,49 @@ export function loopFor(
   return loop ?? plainLoop;
 }
 
+/** V8 then knows each column's address and length, which takes a fifth off the time of a short callback. */
+function tailored(general: Loop, layout: Layout, count: number, writes: boolean): Loop {
+  const columns: unknown[] = [];
+  for (const { store } of layout.slots) {
+    if (store.definition.storage.kind === 'buffer')
+      columns.push(...Object.values<unknown>(store.data as FieldArrays));
+  }
+  if (columns.length === 0) return general;
+  let byLoop = tailorings.get(layout);
+  if (byLoop === undefined) tailorings.set(layout, (byLoop = new WeakMap()));
+  const known = byLoop.get(general);
+  if (known === undefined || known.columns.some((column, i) => column !== columns[i])) {
+    byLoop.set(general, { columns, visits: count });
+  } else if (known.visits < SETTLED_VISITS) {
+    known.visits += count;
+  } else {
+    return (known.loop ??= generateLoop(layout.slots, writes, true));
+  }
+  return general;
+}
+
 /** `plainLoop`, unrolled for one layout. Slot 0 has the names `slot0`, `data0`, `row0`, `record0` and so on. */
-function generateLoop(slots: readonly Slot[], writes: boolean): Loop {
+function generateLoop(slots: readonly Slot[], writes: boolean, isTailored = false): Loop {
   const each = (lines: (slot: Slot, n: number) => string): string => slots.map(lines).join('\n');
   const bind = generate<(...helpers: unknown[]) => Loop>(
-    ['$alive', 'checkRecord', 'commitValue', 'snapshot', 'differs'],
-    `return function (layout, entities, callback, tracked, changes, { engine, losses }) {
+    ['$alive', 'checkRecord', 'commitValue', 'snapshot', 'differs', 'slots'],
+    `${isTailored ? each(bindColumns) : ''}
+    return function (layout, entities, callback, tracked, changes, { engine, losses }) {
       ${each((_, n) => `const slot${n} = layout.slots[${n}], store${n} = slot${n}.store, data${n} = store${n}.data;`)}
       ${writes ? each((_, n) => `const tracked${n} = tracked[${n}];`) : ''}
       for (let index = 0; index < entities.length; index++) {
         const entity = entities[index], id = entity.entityId;
-        if (engine.losses !== losses && !(entity[$alive] ${each(stillHas)})) continue;
+        let isIntact = engine.losses === losses;
+        if (!isIntact && !(entity[$alive] ${each(stillHas)})) continue;
         ${each(findRow)}
-        ${each((slot, n) => read(slot, n, writes))}
+        ${each((slot, n) => read(slot, n, writes, isTailored))}
         const state = [${each((_, n) => `record${n},`)}];
         callback(state, entity, index);
-        ${writes ? `const isIntact = engine.losses === losses; ${each(check)} ${each(writeBack)}` : ''}
+        ${writes ? `isIntact = engine.losses === losses; ${each(check)} ${each((slot, n) => writeBack(slot, n, isTailored))}` : ''}
       }
     };`,
   );
-  return bind($alive, checkRecord, commitValue, snapshot, differs);
+  return bind($alive, checkRecord, commitValue, snapshot, differs, isTailored ? slots : undefined);
 }
 
 interface NamedLane extends Lane {
@@ -78,10 +115,14 @@ function eachField(
   slot: Slot,
   n: number,
   line: (field: Field, key: string, lanes: NamedLane[]) => string,
+  isTailored = false,
 ): string {
   const lines = slot.store.definition.storage.fields.map((field, f) => {
     const key = quote(field.name);
-    const lanes = lanesOf(field, `data${n}[${key}]`, `row${n}`);
+    // Growth counts as a loss. Until there has been one, V8 compiles only the first branch.
+    const array =
+      isTailored && field.Column ? `(isIntact ? column${n}_${f} : data${n}[${key}])` : `data${n}[${key}]`;
+    const lanes = lanesOf(field, array, `row${n}`);
     return line(
       field,
       key,
@@ -89,6 +130,13 @@ function eachField(
     );
   });
   return lines.join('');
+}
+
+function bindColumns({ store }: Slot, n: number): string {
+  const { fields } = store.definition.storage;
+  return fields
+    .map(({ name }, f) => `const column${n}_${f} = slots[${n}].store.data[${quote(name)}];`)
+    .join('');
 }
 
 function stillHas(slot: Slot, n: number): string {
@@ -101,14 +149,17 @@ function findRow(slot: Slot, n: number): string {
     if (slot${n}.hasLapsed(entity, row${n})) continue;`;
 }
 
-function read(slot: Slot, n: number, writes: boolean): string {
+function read(slot: Slot, n: number, writes: boolean, isTailored: boolean): string {
   const guard = slot.presence === 'required' ? '' : `row${n} < 0 ? undefined : `;
   if (isWhole(slot.store)) {
     const copy = writes ? `const copy${n} = tracked${n} ? snapshot(record${n}) : undefined;` : '';
     return `const record${n} = ${guard}data${n}[row${n}]; ${copy}`;
   }
-  const reads = eachField(slot, n, (_, __, lanes) =>
-    lanes.map(({ old, stored }) => `const ${old} = ${guard}${stored};`).join(''),
+  const reads = eachField(
+    slot,
+    n,
+    (_, __, lanes) => lanes.map(({ old, stored }) => `const ${old} = ${guard}${stored};`).join(''),
+    isTailored,
   );
   const values = eachField(slot, n, (field, _, lanes) => {
     const value = joinLanes(
@@ -144,21 +195,26 @@ function isDifferent(now: string, old: string, field: Field): string {
   return `${now} !== ${old} ? ${now} === ${now} || ${old} === ${old} : ${now} === 0 && 1 / ${now} !== 1 / ${old}`;
 }
 
-function writeBack(slot: Slot, n: number): string {
+function writeBack(slot: Slot, n: number, isTailored: boolean): string {
   const report = `changes.push(entity, slot${n}, target${n});`;
   if (isWhole(slot.store)) {
     return `if (isHeld${n} && (after${n} !== record${n} || tracked${n}) &&
       commitValue(store${n}, row${n}, after${n}, record${n}, copy${n}) && tracked${n}) ${report}`;
   }
-  const writes = eachField(slot, n, (field, key, lanes) => {
-    const lines = lanes.map(({ place, stored, subscript, old }) => {
-      const now = `after${n}[${key}]${subscript}`;
-      return `if (${isDifferent(now, old, field)}) {
+  const writes = eachField(
+    slot,
+    n,
+    (field, key, lanes) => {
+      const lines = lanes.map(({ place, stored, subscript, old }) => {
+        const now = `after${n}[${key}]${subscript}`;
+        return `if (${isDifferent(now, old, field)}) {
         ${place} = ${toStoredSource(field, now)};
         if (tracked${n} && differs(${stored}, ${old})) hasChanged = true;
       }`;
-    });
-    return lines.join('');
-  });
+      });
+      return lines.join('');
+    },
+    isTailored,
+  );
   return `if (isHeld${n}) { let hasChanged = false; ${writes} if (hasChanged) ${report} }`;
 }

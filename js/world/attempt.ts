@@ -9,17 +9,19 @@ export type Hook = (entity: Handle, target: Handle | undefined, detail: unknown,
 
 /** One operation that calls listeners. If they throw it still finishes, and then throws the first error. */
 export class Attempt {
-  #hasFailed = false;
-  #error: unknown;
+  // Assigned and not defined, since V8 makes an object with class fields through a call of its own.
+  declare private hasFailed: boolean;
+  declare private error: unknown;
 
   constructor(error?: Error) {
-    if (error !== undefined) this.fail(error);
+    this.hasFailed = error !== undefined;
+    this.error = error;
   }
 
   fail(error: unknown): void {
-    if (this.#hasFailed) return;
-    this.#hasFailed = true;
-    this.#error = error;
+    if (this.hasFailed) return;
+    this.hasFailed = true;
+    this.error = error;
   }
 
   call(listener: Listener, entity: Handle, target: Handle | undefined): void {
@@ -41,6 +43,6 @@ export class Attempt {
   }
 
   finish(): void {
-    if (this.#hasFailed) throw this.#error;
+    if (this.hasFailed) throw this.error;
   }
 }

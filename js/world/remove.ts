@@ -6,6 +6,7 @@ import { $alive, $definition } from '../symbols.js';
 import { definitionOf } from '../trait/definition.js';
 import { Attempt } from './attempt.js';
 import { notify } from './notify.js';
+import { usedStore } from './quiet.js';
 import { checkHoldable, heldStore, matchingTargets, targetsOf } from './read.js';
 import type { Notice } from './signals.js';
 import { deadEntity, type WorldState } from './state.js';
@@ -51,7 +52,9 @@ function removeSilently(world: WorldState, store: Store, entity: Handle, target:
 /** `entity.remove`. */
 export function removeFrom(world: WorldState, entity: Handle, ...args: unknown[]): void {
   if (!entity[$alive]) throw deadEntity(entity, 'stripped of a trait');
-  removeAll(world, entity, args, true);
+  const store = args.length === 1 ? usedStore(world, args[0]) : undefined;
+  if (store?.isSimple) removeOne(world, store, entity, undefined, true, undefined)?.finish();
+  else removeAll(world, entity, args, true);
 }
 
 /** Removes components and pairs from a living entity. `reset` is for the remove hooks. */
