@@ -10,16 +10,21 @@ bool Plan::reserve(std::uint32_t ids) {
          ends_.reserve(blocks_for(ids));
 }
 
-void Plan::assign(std::span<const ecs::Id> ids) {
+bool Plan::assign(std::span<const ecs::Id> ids) {
   runs_.clear();
   rows_.clear();
   ends_.clear();
   for (std::size_t first = 0; first < ids.size(); first += kBlockRows) {
-    add_block(ids.subspan(first, std::min<std::size_t>(kBlockRows, ids.size() - first)));
+    if (!add_block(ids.subspan(first, std::min<std::size_t>(kBlockRows, ids.size() - first)))) return false;
   }
+  return true;
 }
 
-void Plan::add_block(std::span<const ecs::Id> ids) {
+bool Plan::add_block(std::span<const ecs::Id> ids) {
+  if (!runs_.reserve(runs_.size() + (ids.size() / kShortestRun)) ||
+      !rows_.reserve(rows_.size() + ids.size() + Routine::kLanes)) {
+    return false;
+  }
   for (std::uint32_t at = 0; at < ids.size();) {
     const auto is_run = [&](std::uint32_t length) {
       return at + length <= ids.size() && ids[at + length - 1] - ids[at] == length - 1;
@@ -36,7 +41,7 @@ void Plan::add_block(std::span<const ecs::Id> ids) {
     at += length;
   }
   while (rows_.size() % Routine::kLanes != 0) rows_.push_reserved(rows_.back());
-  ends_.push_reserved({runs_.size(), rows_.size()});
+  return ends_.push({runs_.size(), rows_.size()});
 }
 
 std::uint32_t Plan::list_flagged(const std::byte* flags, ecs::Id* out) const {

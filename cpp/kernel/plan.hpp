@@ -24,10 +24,10 @@ class Plan {
 
   static std::uint32_t blocks_for(std::uint32_t ids) { return (ids + kBlockRows - 1) / kBlockRows; }
 
-  // Makes room for any `ids` ids. The plan stays as it is.
+  // Makes room for any `ids` ids, however scattered. The plan stays as it is.
   [[nodiscard]] bool reserve(std::uint32_t ids);
-  // The ids ascend.
-  void assign(std::span<const ecs::Id> ids);
+  // The ids ascend. Without a reserve it may run out of memory, and must then be assigned again.
+  [[nodiscard]] bool assign(std::span<const ecs::Id> ids);
 
   [[nodiscard]] std::uint32_t block_count() const { return ends_.size(); }
   [[nodiscard]] Block block(std::uint32_t index) const {
@@ -46,7 +46,7 @@ class Plan {
     std::uint32_t rows = 0;
   };
 
-  void add_block(std::span<const ecs::Id> ids);
+  [[nodiscard]] bool add_block(std::span<const ecs::Id> ids);
 
   Vector<RowRun> runs_;
   Vector<ecs::Id> rows_;

@@ -56,17 +56,18 @@ bool Sweep::update_plan() {
   const std::uint64_t version = is_tracking_ ? kNoVersion : query_.version();
   if (!is_tracking_ && version == planned_version_) return true;
   // Running a tracking query uses up its events, so nothing may fail after that.
-  if (is_tracking_ && !reserve_for(world_.entities().extent())) return false;
+  const std::uint32_t extent = world_.entities().extent();
+  if (is_tracking_ && !(plan_.reserve(extent) && reserve_partials(extent))) return false;
+  planned_version_ = kNoVersion;
   const ecs::Count count = world_.run(query_, ecs::kMaxEntities);
-  if (!count || !reserve_for(*count)) return false;
-  plan_.assign({world_.scratch(), *count});
+  if (!count || !reserve_partials(*count) || !plan_.assign({world_.scratch(), *count})) return false;
   planned_version_ = version;
   return true;
 }
 
-bool Sweep::reserve_for(std::uint32_t ids) {
+bool Sweep::reserve_partials(std::uint32_t ids) {
   const std::size_t partials = Plan::blocks_for(ids) * program_->reductions().size() * Routine::kLanes;
-  return plan_.reserve(ids) && (partials <= partials_.size() || partials_.resize(partials));
+  return partials <= partials_.size() || partials_.resize(partials);
 }
 
 void Sweep::run_block(std::uint32_t block) {

@@ -45,7 +45,7 @@ class Sweep final : private Job {
   static constexpr std::uint64_t kNoVersion = ~std::uint64_t{0};
 
   [[nodiscard]] bool update_plan();
-  [[nodiscard]] bool reserve_for(std::uint32_t ids);
+  [[nodiscard]] bool reserve_partials(std::uint32_t ids);
   [[nodiscard]] bool admit_worker() override { return program_->routine().admit(); }
   void run_block(std::uint32_t block) override;
   void conclude() override;

@@ -19,8 +19,12 @@ export function jobDone(): Promise<void> {
 
 async function seeThrough(ticket: number): Promise<void> {
   while (!engine().module.tryFinishJob(ticket)) await lastBlocks();
-  // A browser starts a worker only between tasks, which a loop of awaited jobs would never reach.
-  if (!isNode() && workersStarting()) await nextTask();
+  await letWorkersStart();
+}
+
+/** A browser starts a worker only between tasks, which a loop of awaited jobs would never reach. */
+export function letWorkersStart(): Promise<void> | undefined {
+  return !isNode() && workersStarting() ? nextTask() : undefined;
 }
 
 /** Waits for workers that are slow with their last block, as when they outnumber the cores. */

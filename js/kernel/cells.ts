@@ -56,6 +56,8 @@ export class Shape implements GraphField {
 export class Cell extends Shape {
   #loaded: readonly Term[] | undefined = undefined;
   #value: Node | undefined = undefined;
+  /** Also if it was given its own value, which writes nothing. */
+  isAssigned = false;
 
   get isTouched(): boolean {
     return this.#loaded !== undefined;
@@ -73,6 +75,7 @@ export class Cell extends Shape {
   write(value: unknown): void {
     const action = `the assignment to ${this.label}`;
     this.#load();
+    this.isAssigned = true;
     const isCondition = this.element === Element.bool;
     const given = isCondition ? toNode(value, action) : ofWidth(value, this.width, action);
     common(action, this.unit, given.unit);

@@ -1,6 +1,6 @@
 import { toComponent } from '../component/plain-values.js';
 import { DISPOSE } from '../dispose.js';
-import { jobDone } from '../engine/jobs.js';
+import { letWorkersStart } from '../engine/jobs.js';
 import { threadsFor } from '../engine/threads.js';
 import { checkOptions } from '../particles/checks.js';
 import { isTerm } from '../query/modifiers.js';
@@ -51,8 +51,7 @@ function facadeFor(runner: Runner): object {
   const run = async (world: unknown, values?: unknown, options?: KernelRunOptions): Promise<unknown> => {
     if (options !== undefined) checkOptions('run', options, POOL_OPTIONS);
     const result = runner.run(world, values, threadsFor(options?.threads), options?.changeDetection);
-    // The work is done, but a browser needs a turn of its event loop to start the workers.
-    await jobDone();
+    await letWorkersStart();
     return result;
   };
   const dispose = (): void => runner.dispose();

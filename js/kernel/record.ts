@@ -35,7 +35,11 @@ export function record(
     const returned = toReturned(result, records);
     const stores = cells.filter((cell) => cell.isWritten).flatMap((cell) => cell.stores());
     const reductions = session.reductions as ReductionNode[];
-    checkUse(session, returned, stores.length + reductions.length > 0);
+    checkUse(
+      session,
+      returned,
+      stores.length + reductions.length > 0 || cells.some((cell) => cell.isAssigned),
+    );
     const size = inOrder([...stores, ...reductions.flatMap(({ terms }) => terms)]).length;
     if (size <= MAX_TERMS) return { stores, reductions, returned };
     throw failure(

@@ -74,6 +74,12 @@ export function constant(value: number | boolean): Term {
 /** What a term would read as, once stored in a TypedArray of that element. */
 export function converted(term: Term, element: Element): Term {
   if (term.type === element && !term.isPlain) return use(term);
+  const [condition, ...choices] = term.operands;
+  // Converting two constants costs nothing for each row, as converting the one that was chosen would.
+  if (term.op === 'select' && element === Element.f32 && choices.every(({ op }) => op === 'constant')) {
+    use(term);
+    return choose(condition, converted(choices[0], element), converted(choices[1], element));
+  }
   return makeTerm('convert', element > Element.bool ? Element.f64 : element, [term], [element]);
 }
 

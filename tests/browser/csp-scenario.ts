@@ -1,5 +1,7 @@
 import { createChanged, createWorld, getStore, Not, relation, trait, types } from 'parvi';
 
+export { playOnThreads } from '../js/kernel/scenarios.js';
+
 function messageOf(call: () => unknown): string | undefined {
   try {
     call();

@@ -1,6 +1,7 @@
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { isolationHeaders } from '../../examples/isolation.js';
+import { GOLDEN_OUTCOME } from '../js/kernel/golden.js';
 import { bundleScenarios } from '../js/threads/bundle.js';
 import { launchChromium } from '../support/chromium.js';
 
@@ -14,15 +15,19 @@ beforeAll(async () => {
 afterAll(() => browser.close());
 
 // The page's own script plays the scenario, because code that the debugger runs is exempt from the policy.
-const MAIN = `
-  import { play } from '/scenario.js';
-  try { window.outcome = play(); } catch (error) { window.outcome = String(error); }`;
+const mainScript = (call: string) => `
+  import { play, playOnThreads } from '/scenario.js';
+  try { window.outcome = ${call}; } catch (error) { window.outcome = String(error); }`;
 
-async function playUnder(scriptSources: string, headers: Record<string, string>): Promise<unknown> {
-  const scripts: Record<string, string> = { '/scenario.js': scenario, '/main.js': MAIN };
+async function playUnder(
+  scriptSources: string,
+  headers: Record<string, string>,
+  call = 'play()',
+): Promise<unknown> {
+  const scripts: Record<string, string> = { '/scenario.js': scenario, '/main.js': mainScript(call) };
   const page = await browser.newPage();
   onTestFinished(() => page.close());
-  await page.route('**/*', (route) => {
+  await page.route('http://localhost/**', (route) => {
     const script = scripts[new URL(route.request().url()).pathname];
     return route.fulfill({
       headers: { ...headers, 'Content-Security-Policy': `default-src 'none'; script-src ${scriptSources}` },
@@ -52,4 +57,14 @@ test('a policy that allows eval gives the same results', async () => {
 
 test('a policy that forbids WebAssembly gives an error that names the source to allow', async () => {
   expect(await playUnder("'self'", isolationHeaders)).toMatch(/parvi: .*wasm-unsafe-eval/);
+});
+
+test("kernels run on threads under the engine's policy, and give the bits that Node does", async () => {
+  const outcomes = [GOLDEN_OUTCOME];
+  const policy = "'self' 'wasm-unsafe-eval'; worker-src blob:";
+  expect(await playUnder(policy, isolationHeaders, 'playOnThreads(3)')).toEqual({
+    outcomes,
+    workersHelped: true,
+  });
+  expect(await playUnder(policy, {}, 'playOnThreads(3)')).toEqual({ outcomes, workersHelped: false });
 });

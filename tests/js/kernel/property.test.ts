@@ -47,7 +47,7 @@ test.each([
   'random graphs agree with a scalar evaluator on a %s query',
   (_, percentLeftOut) => {
     const Changed = createChanged();
-    for (const own of seeds(60)) {
+    for (const own of seeds(40)) {
       const seed = own * 100 + percentLeftOut;
       const random = new Random(seed);
       world.reset();

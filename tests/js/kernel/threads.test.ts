@@ -4,13 +4,14 @@ import { expect, test } from 'vitest';
 import { filledSystem } from '../threads/scenarios.js';
 import { warmUp } from '../threads/warm-up.js';
 import { world } from '../world/fixtures.js';
+import { GOLDEN_OUTCOME } from './golden.js';
 import { playOnThreads } from './scenarios.js';
 
 // Each kernel takes the slot of the one before, with other code, so a worker must load it anew.
 test.each([2, 3, 5])('columns and reductions have the same bits on %i threads as on one', async (threads) => {
   await warmUp(threads);
-  expect(await playOnThreads(threads, threads)).toEqual({
-    outcomes: [expect.any(String)],
+  expect(await playOnThreads(threads, threads - 1)).toEqual({
+    outcomes: [threads === 2 ? GOLDEN_OUTCOME : expect.any(String)],
     workersHelped: true,
   });
 });

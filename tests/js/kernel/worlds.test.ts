@@ -157,6 +157,13 @@ test('the callback runs once, and a field reads as what was last assigned to it'
   expect(calls).toBe(1);
 });
 
+test('a kernel that gives a field its own value runs, and changes nothing', () => {
+  const entity = world.spawn(Body({ x: 3 }));
+  world.onChange(Body, failing('heard'));
+  kernel([Body], {}, ([body]) => Object.assign(body, { ...body })).runSync(world);
+  expect(entity.get(Body)!.x).toBe(3);
+});
+
 describe('reductions', () => {
   const survey = kernel([Body], {}, ([{ x, at }]) => ({
     total: sum(x),

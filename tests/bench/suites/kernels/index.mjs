@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { median } from '../../harness/median.mjs';
 import * as systems from './systems.mjs';
 
 /** @typedef {import('../../harness/suite.mjs').Trial} Trial */
@@ -83,14 +84,14 @@ const kernelOn = (threads) => async (params) => {
     );
     return performance.now() - start;
   };
-  const [first, ...later] = [1, 2, 3, 4, 5, 6].map(timeCompile);
+  const [first, ...later] = Array.from({ length: 22 }, (_, step) => timeCompile(step));
 
   const system = kernel(terms, uniforms, record);
   const options = { threads };
   return {
     ...trial(threads > 1 ? () => system.run(world, values, options) : () => system.runSync(world, values)),
     figures: () => ({
-      'ms to record, compile and first run a kernel (target: under 5)': later.sort((a, b) => a - b)[2],
+      'ms to record, compile and first run a kernel (target: under 5)': median(later),
       'the same for the first kernel of a process, which also loads the compiler': first,
     }),
   };

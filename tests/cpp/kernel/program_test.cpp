@@ -1,0 +1,76 @@
+#include "kernel/program.hpp"
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "kernel/compile.hpp"
+
+namespace parvi::kernel {
+namespace {
+
+// Over rows of eight floats: the first two gain a uniform, and the fourth becomes its sine.
+constexpr std::uint32_t kRowFloats = 8;
+constexpr std::array kFields{Field{Element::kF32, 2, 32}, Field{Element::kF32, 1, 32}};
+constexpr std::array kNodes{Node{Op::kUniform},        Node{Op::kConvert, 0, 0},  Node{Op::kLoad, 0, 0},
+                            Node{Op::kLoad, 0, 1},     Node{Op::kAdd, 2, 1},      Node{Op::kAdd, 3, 1},
+                            Node{Op::kLoad, 1, 0},     Node{Op::kSin, 6},         Node{Op::kStore, 4, 0, 0},
+                            Node{Op::kStore, 5, 0, 1}, Node{Op::kStore, 7, 1, 0}, Node{Op::kConvert, 7, 1},
+                            Node{Op::kSum, 11}};
+constexpr Graph kWithSum{kFields, kNodes};
+constexpr Graph kGraph{kFields, std::span(kNodes).first(11)};
+
+TEST(Program, TakesTheLowestFreeSlot) {
+  std::array programs{Program::create(kGraph), Program::create(kGraph), Program::create(kGraph)};
+  const auto first = programs[0]->slot();
+  EXPECT_EQ(first, platform::first_free_slot());
+  programs[1] = nullptr;
+  const auto middle = Program::create(kGraph);
+  EXPECT_EQ(middle->slot(), first + 1);
+  EXPECT_EQ(Program::create(kGraph)->slot(), first + 3);
+  programs[0] = nullptr;
+  EXPECT_EQ(Program::create(kGraph)->slot(), first);
+}
+
+TEST(Program, IsWholeOrMissingWhereverMemoryRunsOut) {
+  const Vector<std::byte> whole = compile(kWithSum, 1000);
+  const long blocks = live_heap_blocks();
+  long refusals = 0;
+  for (bool is_made = false; !is_made; ++refusals) {
+    limit_allocations(refusals);
+    const Vector<std::byte> module = compile(kWithSum, 1000);
+    EXPECT_TRUE(module.empty() || std::ranges::equal(module, whole));
+    limit_allocations(refusals);
+    const Owned<Program> program = Program::create(kWithSum);
+    limit_allocations(-1);
+    is_made = program != nullptr;
+    EXPECT_TRUE(!is_made || program->slot() == platform::first_free_slot());
+  }
+  EXPECT_GT(refusals, 20);
+  EXPECT_EQ(live_heap_blocks(), blocks);
+}
+
+// Only Wasm can run what has been compiled.
+#ifdef __EMSCRIPTEN__
+TEST(Program, RunsOverAnyRangeOfStridedRowsAndTouchesNothingElse) {
+  const Owned<Program> program = Program::create(kGraph);
+  ASSERT_TRUE(program->routine().admit());
+  for (std::uint32_t end = 1; end < 12; ++end) {
+    std::array<float, 12 * kRowFloats> floats{};
+    std::iota(floats.begin(), floats.end(), 0.0F);
+    const std::array bases{reinterpret_cast<std::byte*>(floats.data()),
+                           reinterpret_cast<std::byte*>(&floats[3])};
+    const double gain = 0.5;
+    program->routine().run_range(bases.data(), &gain, 1, end);
+    for (std::uint32_t i = 0; i < floats.size(); ++i) {
+      const std::uint32_t column = i / kRowFloats >= 1 && i / kRowFloats < end ? i % kRowFloats : kRowFloats;
+      EXPECT_NEAR(floats[i], column < 2 ? i + gain : column == 3 ? std::sin(i) : i, 2e-7) << end << ' ' << i;
+    }
+  }
+}
+#endif
+
+}  // namespace
+}  // namespace parvi::kernel
