@@ -109,7 +109,7 @@ const move = kernel([Position, Frozen, Not(Name), Velocity], time, ([p, v], { dt
   // @ts-expect-error So does a share.
   p.x.mix(p.x, dt);
   // @ts-expect-error A node is no number.
-  p.x + 1;
+  p.x * 2;
   // @ts-expect-error A vector is no scalar.
   p.x = p.at;
   // @ts-expect-error The widths differ.
