@@ -35,6 +35,8 @@ class Columns {
       // A size known at compile time turns the usual copy into one store.
       if (column.row_bytes == 4) {
         std::memcpy(row, column.default_row.data(), 4);
+      } else if (column.row_bytes == 8) {
+        std::memcpy(row, column.default_row.data(), 8);
       } else {
         std::memcpy(row, column.default_row.data(), column.row_bytes);
       }

@@ -57,13 +57,12 @@ class World {
     const Id id = entities_.next();
     const std::span<const std::uint32_t> indices = listed(count);
     const Owned<Component>* components = components_.data();
-    bool has_room = id < capacity_;
+    if (id >= capacity_) return kNoId;
     std::uint32_t classes = 0;
     for (const std::uint32_t index : indices) {
-      has_room &= id < components[index]->limit;
+      if (id >= components[index]->limit) return kNoId;
       classes |= class_bit(index);
     }
-    if (!has_room) return kNoId;
     entities_.create(classes);
     for (const std::uint32_t index : indices) {
       Component& added = *components[index];

@@ -116,13 +116,18 @@ export class Handle {
 
   destroy(): void {
     if (!this.#isAlive) throw deadEntity(this, 'destroyed');
-    if (destroyId(this.#world, this.entityId, Reuse.atOnce)) this[$die]();
+    if (!destroyId(this.#world, this.entityId, Reuse.atOnce)) return;
+    if (this.#extras === undefined) this.#isAlive = false;
+    else this[$die]();
   }
 
   targetFor(relation: unknown): Handle | undefined {
-    const store = this.#world.stores[asRelation(relation, 'targetFor').index];
+    const store = this.#world.stores[(relation as Defined)?.[$definition]?.index ?? 0];
     const target = store !== undefined && this.#isAlive ? store.firstTarget(this.entityId) : NO_ID;
-    return target === NO_ID ? undefined : this.#world.handleOf(target);
+    if (target !== NO_ID) return this.#world.handleOf(target);
+    // Only a relation has targets, so the argument is in doubt only now.
+    asRelation(relation, 'targetFor');
+    return undefined;
   }
 
   targetsFor(relation: unknown): Handle[] {
