@@ -17,6 +17,8 @@ export class Node {
   constructor(terms: Term[], unit: Unit) {
     this.terms = terms;
     this.unit = unit;
+    // An assignment to a misspelt component would otherwise be lost without a word.
+    Object.preventExtensions(this);
   }
 
   [Symbol.toPrimitive](): never {
@@ -26,6 +28,17 @@ export class Node {
       TypeError,
     );
   }
+}
+
+// A vector is an array in updateEach, so code that moves into a kernel tends to index it.
+for (let index = 0; index < MATRIX_WIDTH; index++) {
+  const refuse = (): never => {
+    throw failure(
+      `a kernel node was indexed with [${index}]. Use .x, .y, .z or .w of a vector, and column(index) of a mat4.`,
+      TypeError,
+    );
+  };
+  Object.defineProperty(Node.prototype, index, { get: refuse, set: refuse });
 }
 
 export function kindOf(width: number, isCondition = false): string {

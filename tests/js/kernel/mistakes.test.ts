@@ -27,6 +27,8 @@ test.each<[string, (body: any, uniforms: any) => unknown, RegExp]>([
   ['a vector for a scalar', (b) => (b.x = b.at), /needs a scalar, but was given a vec3/],
   ['a scalar for a vector', (b) => (b.at = b.x), /needs a vec3, but was given a scalar/],
   ['unequal widths', (b) => (b.at = b.at.add(vec2(1))), /add needs a vec3, but was given a vec2/],
+  ['a read by index', (b) => (b.x = b.at[1]), /indexed with \[1\]\. Use \.x/],
+  ['a write by index', (b) => (b.x = b.at[0] = b.at.y), /indexed with \[0\]\. Use \.x/],
   ['a missing component', (b) => (b.x = b.at.w), /vec3 has no component "w"/],
   ['too few components', (b) => (b.at = vec3(1, 2)), /vec3 was given 2 components/],
   ['a condition for a number', (b) => (b.x = b.x.add(b.on)), /select\(1, 0\)/],
@@ -44,6 +46,10 @@ test.each<[string, (body: any, uniforms: any) => unknown, RegExp]>([
 ])('recording refuses %s', (_, callback, message) => {
   expect(() => record(callback)).toThrow(message);
   expect(() => record(callback)).toThrow(/^parvi: /);
+});
+
+test('an assignment to a misspelt component is an error', () => {
+  expect(() => record((b) => (b.x = b.at.Y = b.at.x))).toThrow(/property Y/);
 });
 
 test('a result that looks like a change in place, and is dropped, draws a warning', () => {
