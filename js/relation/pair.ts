@@ -38,6 +38,9 @@ export function isConcrete(pair: Pair): boolean {
   return typeof pair.target !== 'string' && pair.target !== undefined;
 }
 
+const isModifier = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null && $modifier in value;
+
 /** The error for an argument of `caller` that is neither a trait nor a pair. */
 export function notATrait(value: unknown, caller: string): Error {
   const hint = (): string => {
@@ -47,10 +50,12 @@ export function notATrait(value: unknown, caller: string): Error {
       return "a pair with a prefab as its target. Only parvi's ChildOf takes one, in definePrefab; name an entity.";
     }
     if (isPair(value)) return 'a pair without one target. Name an entity: ChildOf(parent).';
-    if (Array.isArray(value) && definitionOf(value[0])) return 'a trait with values. Pass the trait itself.';
-    if (typeof value === 'object' && value !== null && $modifier in value) {
-      return 'a modifier, which belongs in a query. Pass a trait.';
+    if (Array.isArray(value) && definitionOf(value[0])) {
+      const isList = value.length !== 2 || definitionOf(value[1]) || isPair(value[1]) || isModifier(value[1]);
+      if (isList) return 'an array of traits. Pass each by itself: (A, B) for ([A, B]).';
+      return 'a trait with values. Pass the trait itself.';
     }
+    if (isModifier(value)) return 'a modifier, which belongs in a query. Pass a trait.';
     const given = isHandle(value) ? 'an entity' : describe(value);
     return `${given}, which is not a trait. Pass one made by trait(), another defined component, or a relation pair.`;
   };

@@ -70,6 +70,8 @@ test.each([
   ['a wildcard', () => entity.add(Fresh, Likes('*')), 'a pair without one target'],
   ['a target query', () => world.spawn(Likes(Held)), 'a pair without one target'],
   ['a modifier', () => entity.add(Not(Held) as never), 'belongs in a query'],
+  ['an array of one trait', () => world.query([Stats] as never), 'an array of traits'],
+  ['an array of two traits', () => world.query([Stats, Stats] as never), 'an array of traits'],
   ['values in a query', () => world.query(Stats({ hp: 1 }) as never), 'a trait with values'],
   ['a missing target', () => Likes(undefined as never), /the target of relation \d+ { n } is undefined/],
   ['a trait as a relation', () => entity.targetFor(Held as never), 'which is not a relation'],
