@@ -91,7 +91,9 @@ void Body::write(Reg reg) {
 }
 
 void Body::write_operation(const Instruction& instruction) {
-  const auto& [opcode, _, operands, immediate] = instruction;
+  const Opcode opcode = instruction.opcode;
+  const auto& operands = instruction.operands;
+  const Words& immediate = instruction.immediate;
   if (opcode == Opcode::kRescue) {
     push(operands[1]);
     out_.op(Opcode::kAnyTrue);
