@@ -11,6 +11,11 @@ bool is_watched(const Component& component) {
   return component.is_hooked || (!component.observers.empty() && component.index != World::kExcluded);
 }
 
+bool has_dependents(const Component& relation, Id id) {
+  if (relation.options.cascade == Cascade::kSources) return relation.pairs.first_to(id) != kNoPair;
+  return relation.options.cascade == Cascade::kTargets && relation.pairs.first_from(id) != kNoPair;
+}
+
 }  // namespace
 
 std::uint32_t World::finish_destroy(Id id, Reuse reuse) {
@@ -50,11 +55,14 @@ bool World::needs_notice(Id id) const {
 void World::dismantle(Id id, std::uint32_t& doomed, Reuse reuse) {
   const std::uint32_t classes = entities_.classes(id);
   const bool was_excluded = tracks(Event::kRemoved) && component(kExcluded).members.test(id);
+  const std::uint32_t first_dependent = doomed;
+  std::uint32_t cascades = 0;
   for_each_in_classes(classes, [&](Component& component) {
     if (!component.options.is_relation) {
       remove(component, id);
       return;
     }
+    if (has_dependents(component, id)) ++cascades;
     while (const PairSlot slot = component.pairs.first_to(id)) {
       if (component.options.cascade == Cascade::kSources) doom(component.pairs.source(slot), doomed);
       remove_pair(component, slot);
@@ -64,6 +72,8 @@ void World::dismantle(Id id, std::uint32_t& doomed, Reuse reuse) {
       remove_pair(component, slot);
     }
   });
+  // Relations come in the order that this world first used them, which a restored world need not share.
+  if (cascades > 1) sort_ids(listed(doomed).subspan(first_dependent));
   if (id == kWorldEntity) return;
 
   // What queries never saw alive, they do not see die.

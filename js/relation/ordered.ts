@@ -37,6 +37,10 @@ class Follower {
 
   follow(roster: Roster): void {
     this.unfilled.push(roster);
+    this.listen();
+  }
+
+  listen(): void {
     const lists = this.world.storeOf(this.ordered);
     // A reset drops every listener.
     if (lists.signals.arrivals.has(this.fillAll)) return;
@@ -78,11 +82,15 @@ export function ordered<T extends Trait>(relation: Relation<T>): OrderedTrait<T>
   const orderedTrait = trait((): unknown => []) as Trait;
   const definition = definitionOf(orderedTrait)!;
   const followers = new WeakMap<WorldState, Follower>();
+  const followerIn = (world: WorldState): Follower => {
+    if (!followers.has(world)) followers.set(world, new Follower(world, relationDefinition, definition));
+    return followers.get(world)!;
+  };
+  definition.ordering = { relation: relationDefinition, listen: (world) => followerIn(world).listen() };
   definition.makeFor = (parent) => {
     const world = parent[$world];
-    if (!followers.has(world)) followers.set(world, new Follower(world, relationDefinition, definition));
     const list = new OrderedList(world.facade, parent as unknown as Entity, relation, orderedTrait);
-    followers.get(world)!.follow(rosterOf(list)!);
+    followerIn(world).follow(rosterOf(list)!);
     return list;
   };
   return orderedTrait as OrderedTrait<T>;

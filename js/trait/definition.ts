@@ -3,6 +3,7 @@ import type { Handle } from '../entity/handle.js';
 import type { Blueprint } from '../prefab/blueprint.js';
 import { $definition } from '../symbols.js';
 import { Hooks } from '../world/listeners.js';
+import type { WorldState } from '../world/state.js';
 import type { AccessorFactory } from './accessors.js';
 import type { TypedArrayConstructor } from './typed-fields.js';
 import type { StoreType, Trait } from './types.js';
@@ -72,6 +73,8 @@ export class Definition {
   isChangeTracked = false;
   /** Makes the value of an entity that has just been given the component. It runs no user code. */
   makeFor: ((entity: Handle) => unknown) | undefined = undefined;
+  /** For a trait from `ordered`: its relation, and what starts the listeners that its first list would. */
+  ordering: { readonly relation: Definition; listen(world: WorldState): void } | undefined = undefined;
   makeStore: (() => unknown) | undefined = undefined;
   makeTargetStore: (() => TargetStore) | undefined = undefined;
   Class: (new (...args: unknown[]) => unknown) | undefined = undefined;

@@ -130,9 +130,20 @@ function announceDestroy(world: WorldState, entity: Handle, waiting: Handle[], a
         notify(world, attempt);
       }
     }
+    if (hasSeveralCascades(parts)) sortFrom(waiting, firstDependent);
     reverseFrom(waiting, firstDependent);
   }
   exclusion?.close();
+}
+
+/** Relations come in the order that this world first used them, which a restored world need not share. */
+function hasSeveralCascades(parts: readonly Part[]): boolean {
+  const first = parts.find(({ dependent }) => dependent !== undefined)?.store;
+  return parts.some(({ store, dependent }) => dependent !== undefined && store !== first);
+}
+
+function sortFrom(stack: Handle[], first: number): void {
+  for (const entity of stack.splice(first).sort((a, b) => a.entityId - b.entityId)) stack.push(entity);
 }
 
 function reverseFrom(stack: Handle[], first: number): void {

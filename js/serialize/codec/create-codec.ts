@@ -5,7 +5,7 @@ import { checkOptions, checkWhole } from '../../particles/checks.js';
 import { stateOf } from '../../world/state.js';
 import { apply } from './apply.js';
 import { capture } from './capture.js';
-import { bindUsed, entriesOf, ownLayout, type Catalog } from './entries.js';
+import { bindUsed, entriesOf, ownLayout, startOrderings, type Catalog } from './entries.js';
 import { finishPendingJob, whileUnchanged } from './guard.js';
 import { finishHead, splitBody, startHead } from './head.js';
 import { readMatches } from './matching.js';
@@ -54,6 +54,7 @@ function save(catalog: Catalog, given: unknown): Uint8Array<ArrayBuffer> {
   const world = stateOf(given, caller);
   const engine = world.running();
   finishPendingJob();
+  startOrderings(catalog.entries, world);
   const head = startHead(world);
   writeSchema(head, catalog.entries);
   whileUnchanged(world, caller, () => capture(world, catalog, head, caller));
@@ -78,6 +79,7 @@ function read(
   open(caller, bytes, [MessageKind.world], (whole, kind) => {
     const body = splitBody(whole, caller);
     const matches = readMatches(body.head, catalog.entries, caller);
+    if (intent === Intent.restore) startOrderings(catalog.entries, world);
     apply(world, catalog, { ...body, caller, kind, intent, matches, onCommit });
   });
 }

@@ -55,6 +55,8 @@ export function entriesOf(components: unknown): Entry[] {
   for (const { name, definition } of entries.values()) {
     if (definition.blueprint?.bases.some((base) => !entries.has(base.definition)))
       throw unfit(name, 'it inherits from a prefab that is not in the codec. List that one too.');
+    if (definition.ordering !== undefined && !entries.has(definition.ordering.relation))
+      throw unfit(name, 'it orders a relation that is not in the codec. List that one too.');
   }
   if (entries.size > MAX_COMPONENTS)
     throw failure(`createCodec was given more than ${MAX_COMPONENTS} components. List fewer.`, RangeError);
@@ -155,4 +157,12 @@ export function bindUsed(layout: EngineLayout, entries: readonly Entry[], world:
   entries.forEach(({ definition }, part) =>
     layout.bind(part, world.stores[definition.index]?.index ?? NO_ID),
   );
+}
+
+/**
+ * The order in which a cascade frees ids depends on who listens. The first ordered list starts listeners, so a
+ * replay would have them where the first run did not, unless they are there from the save on.
+ */
+export function startOrderings(entries: readonly Entry[], world: WorldState): void {
+  for (const { definition } of entries) definition.ordering?.listen(world);
 }
