@@ -103,8 +103,10 @@ class Plan {
   void commit_entities(std::uint32_t sequence);
   void commit_members(Part& part, ecs::Component& component, const Section& section,
                       std::span<const ColumnLayout> columns);
-  void commit_cells(Part& part, ecs::Component& component, const IdSet& ids, const std::byte* rows,
-                    const ColumnLayout& column);
+  void locate(const IdSet& ids, const ecs::Component& component);
+  template <std::size_t kRowBytes>
+  void commit_cells(Part& part, const std::byte* rows, std::size_t any_row_bytes, bool maps_ids,
+                    std::byte* column);
   void commit_pairs(const Part& part, ecs::Component& relation, const Section& section);
 
   ecs::World& world_;
@@ -122,6 +124,8 @@ class Plan {
   Vector<Edge> newborn_;
   Vector<Part> parts_;
   Vector<Edge> rows_;
+  // For each id of the set whose cells are being written, the member that it is, or kNoId.
+  Vector<Id> located_;
   // The entities of a world or a full state that are not newborn, in the message's ids.
   IdSet stayers_;
   ecs::Bitset is_doomed_;

@@ -20,11 +20,6 @@ void scatter(const std::byte* rows, std::size_t row_bytes, std::span<const Edge>
   }
 }
 
-// A size known at compile time turns the usual comparison into one instruction.
-bool same_row(const std::byte* left, const std::byte* right, std::size_t row_bytes) {
-  return (row_bytes == 4 ? std::memcmp(left, right, 4) : std::memcmp(left, right, row_bytes)) == 0;
-}
-
 }  // namespace
 
 void Plan::commit(std::uint32_t sequence) {
@@ -72,31 +67,46 @@ void Plan::commit_members(Part& part, Component& component, const Section& secti
       component.columns.count()) {
     for (const Edge& arrival : part.arrivals) component.columns.reset_row(arrival.source);
   }
-  // A marked row is written with no look at what it held.
+  // A marked row is new, or is listed as changed already.
   for (const Edge& arrival : part.arrivals) marks_.set(arrival.source);
+  const IdSet* located = nullptr;
   for (const Cells& cells : section.cells) {
     const ColumnLayout& column = columns[cells.column];
     if (column.column == kNoId) continue;
+    std::byte* data = component.columns.data(column.column);
     const bool maps_ids = column.holds_entities != 0 && intent_ != Intent::kRestore;
     if (cells.set == 0 && part.arrivals.size() == section.holders().size() && !maps_ids) {
-      scatter(cells.rows, column.row_bytes, part.arrivals, component.columns.data(column.column));
+      scatter(cells.rows, column.row_bytes, part.arrivals, data);
+      continue;
+    }
+    if (std::exchange(located, &section.sets[cells.set]) != &section.sets[cells.set])
+      locate(*located, component);
+    if (column.row_bytes == sizeof(Id)) {
+      commit_cells<sizeof(Id)>(part, cells.rows, sizeof(Id), maps_ids, data);
     } else {
-      commit_cells(part, component, section.sets[cells.set], cells.rows, column);
+      commit_cells<0>(part, cells.rows, column.row_bytes, false, data);
     }
   }
   marks_.clear_all();
 }
 
-void Plan::commit_cells(Part& part, Component& component, const IdSet& ids, const std::byte* rows,
-                        const ColumnLayout& column) {
-  std::byte* data = component.columns.data(column.column);
-  const std::size_t row_bytes = column.row_bytes;
-  const bool maps_ids = column.holds_entities != 0 && intent_ != Intent::kRestore;
+void Plan::locate(const IdSet& ids, const Component& component) {
+  located_.clear();
   ids.for_each([&](Id id) {
-    const std::byte* row = std::exchange(rows, rows + row_bytes);
     const Id local = resolve(id);
     // The user may have taken the component, or the entity, from a replica.
-    if (!component.members.test(local)) return;
+    located_.push_reserved(component.members.test(local) ? local : kNoId);
+  });
+}
+
+// A size known at compile time turns the usual comparison and copy into one instruction each.
+template <std::size_t kRowBytes>
+void Plan::commit_cells(Part& part, const std::byte* rows, std::size_t any_row_bytes, bool maps_ids,
+                        std::byte* column) {
+  const std::size_t row_bytes = kRowBytes == 0 ? any_row_bytes : kRowBytes;
+  for (const Id local : located_) {
+    const std::byte* row = std::exchange(rows, rows + row_bytes);
+    if (local == kNoId) continue;
     Id target = 0;
     if (maps_ids) {
       std::memcpy(&target, row, sizeof target);
@@ -104,14 +114,13 @@ void Plan::commit_cells(Part& part, Component& component, const IdSet& ids, cons
       if (target == kNoId) target = 0;
       row = reinterpret_cast<const std::byte*>(&target);
     }
-    std::byte* place = data + (local * row_bytes);
-    if (!marks_.test(local)) {
-      if (same_row(place, row, row_bytes)) return;
-      marks_.set(local);
-      part.changes.push_reserved({local, kNoId});
-    }
+    std::byte* place = column + (local * row_bytes);
+    if (std::memcmp(place, row, row_bytes) == 0) continue;
     copy_rows(place, row, row_bytes);
-  });
+    if (marks_.test(local)) continue;
+    marks_.set(local);
+    part.changes.push_reserved({local, kNoId});
+  }
 }
 
 void Plan::commit_pairs(const Part& part, Component& relation, const Section& section) {

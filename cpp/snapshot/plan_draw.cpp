@@ -74,7 +74,10 @@ Fault Plan::draw() {
     faulty_part_ = index;
     const PartLayout& spec = layout_.parts[index];
     const Section& section = message_.sections[index];
-    Part& part = parts_[index] = {};
+    // The lists keep their room, so that memory does not run out once the doomed are gone.
+    Part& part = parts_[index];
+    for (Vector<Edge>* list : {&part.cuts, &part.departures, &part.arrivals}) list->clear();
+    part.highest_source = part.highest_end = 0;
     if (message_.kind == Kind::kDiff) check_section(section);
     if (spec.component == kNoId || fault_ != Fault::kNone) continue;
     if (spec.is_relation != 0) {
@@ -207,10 +210,14 @@ void Plan::draw_members(Part& part, const Component& component, const Section& s
   }
   marks_.clear_all();
 
-  std::size_t most_changes = 0;
-  for (const IdSet& ids : section.sets) most_changes += ids.size();
   if (section.cells.empty()) return;
-  most_changes = std::min<std::size_t>(most_changes - part.arrivals.size(), world_.entities().extent());
+  std::size_t rows = 0;
+  for (const IdSet& ids : section.sets) {
+    rows += ids.size();
+    require(located_.reserve_exactly(ids.size()), Fault::kOutOfMemory);
+  }
+  const std::size_t most_changes =
+      std::min<std::size_t>(rows - part.arrivals.size(), world_.entities().extent());
   require(part.changes.reserve_exactly(most_changes), Fault::kOutOfMemory);
 }
 

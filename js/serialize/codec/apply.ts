@@ -89,7 +89,9 @@ function carryOut(reading: Reading, delivery: Delivery): void {
   draw(reading);
   let batches = prepare(reading, delivery);
   const { queries } = world;
-  if (departures.step()) {
+  if (!departures.step()) {
+    buryBeforeReuse(reading);
+  } else {
     try {
       for (let round = 0; ; round++) {
         if (world.queries !== queries) throw failure('a listener reset or destroyed the world.');
@@ -99,13 +101,13 @@ function carryOut(reading: Reading, delivery: Delivery): void {
       }
       // The listeners may have taken the ids that were foreseen, or changed the values that were compared.
       batches = prepare(reading, delivery);
+      buryBeforeReuse(reading);
     } catch (cause) {
       departures.conclude();
       throw unfinished(reading.caller, cause);
     }
   }
   finishPendingJob();
-  buryBeforeReuse(reading);
   plan.commit(delivery.sequence ?? 0);
   departures.close();
   delivery.onCommit?.(plan.newborn());

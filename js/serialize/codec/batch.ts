@@ -21,8 +21,8 @@ export function sameBytes(
 export class Batch {
   readonly slot: Slot;
   readonly place: Place;
-  readonly sources: number[] = [];
-  readonly targets: number[] = [];
+  /** A source and a target for each value, and room for more. */
+  edges = new Int32Array(16);
   readonly values: unknown[] = [];
   /** The positions of the values that replace others. */
   readonly changes: number[] = [];
@@ -54,16 +54,22 @@ export class Batch {
   }
 
   push(source: number, target: number, value: unknown): void {
-    this.sources.push(source);
-    this.targets.push(target);
+    const at = this.values.length * 2;
+    if (at === this.edges.length) {
+      const grown = new Int32Array(at * 2);
+      grown.set(this.edges);
+      this.edges = grown;
+    }
+    this.edges[at] = source;
+    this.edges[at + 1] = target;
     this.values.push(value);
   }
 
   /** Moves `place` to a position. Returns false if there is no such row, as the user may have removed it. */
   seek(position: number): boolean {
     const { place } = this;
-    place.source = this.sources[position];
-    place.target = this.targets[position];
+    place.source = this.edges[position * 2];
+    place.target = this.edges[position * 2 + 1];
     return (place.row = rowAt(place)) >= 0;
   }
 

@@ -13,10 +13,10 @@ import type { StreamWriter } from './stream.js';
 
 /** The rows of one component, in the order of a message: by source, and each source's pairs in their order. */
 export interface Rows {
-  readonly sources: number[];
+  readonly sources: Int32Array;
   /** NO_ID without a pair. */
-  readonly targets: number[];
-  readonly rows: number[];
+  readonly targets: Int32Array;
+  readonly rows: Int32Array;
 }
 
 /** Where one component's values lie among the bytes. */
@@ -27,24 +27,21 @@ export interface Captured extends Rows {
 
 function rowsOf(world: WorldState, store: Store): Rows {
   const engine = world.running();
-  const found: Rows = { sources: [], targets: [], rows: [] };
-  const add = (source: number, target: number, row: number): void => {
-    found.sources.push(source);
-    found.targets.push(target);
-    found.rows.push(row);
-  };
-  const { isRelation, isExclusive } = store.definition;
-  for (let id = 0, end = engine.usedRows(store.index); id < end; id++) {
-    if (!store.has(id)) continue;
-    if (!isRelation || isExclusive) {
-      add(id, isRelation ? store.firstTarget(id) : NO_ID, id);
-      continue;
+  const { isRelation } = store.definition;
+  const end = engine.usedRows(store.index);
+  const countOf = (id: number): number =>
+    !store.has(id) ? 0 : isRelation ? engine.listTargets(store.index, id) : 1;
+  let total = 0;
+  for (let id = 0; id < end; id++) total += countOf(id);
+  const [sources, targets, rows] = [0, 1, 2].map(() => new Int32Array(total));
+  for (let id = 0, at = 0; id < end; id++) {
+    for (let i = 0, count = countOf(id); i < count; i++, at++) {
+      sources[at] = id;
+      targets[at] = isRelation ? engine.list()[i] : NO_ID;
+      rows[at] = isRelation ? store.rowOfPair(engine, id, targets[at]) : id;
     }
-    const count = engine.listTargets(store.index, id);
-    const targets = engine.list(count);
-    for (let i = 0; i < count; i++) add(id, targets[i], store.rowOfPair(engine, id, targets[i]));
   }
-  return found;
+  return { sources, targets, rows };
 }
 
 /** Appends the values of each entry in turn. Entries that have none give `undefined`. */

@@ -162,7 +162,7 @@ class PartDecoder {
     const batch = this.#batch(slot);
     const keyOf = (source: number, target: number): number | string =>
       store!.definition.isRelation ? `${source} ${target}` : source;
-    const given = new Set(batch.sources.map((source, i) => keyOf(source, batch.targets[i])));
+    const given = new Set(batch.values.map((_, i) => keyOf(batch.edges[i * 2], batch.edges[i * 2 + 1])));
     for (let i = 0; i < arrivals.length; i += 2) {
       if (!given.has(keyOf(arrivals[i], arrivals[i + 1])))
         batch.push(arrivals[i], arrivals[i + 1], makeDefault());

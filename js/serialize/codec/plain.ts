@@ -61,24 +61,20 @@ export function writePlain(out: StreamWriter, value: unknown, depth = 0): void {
   if (typeof value !== 'object') throw cannotTravel(`a ${typeof value}`);
   if (!isHandle(value)) return writeObject(out, value, depth + 1);
   if (!out.checkEntity(value)) return out.writeUint8(Tag.deadEntity);
-  out.writeUint8(Tag.entity);
-  out.writeVarint(value.entityId);
+  out.writeTagged(Tag.entity, value.entityId, 0);
 }
 
 function writeNumber(out: StreamWriter, value: number): void {
   const size = Math.abs(value);
-  if (size >>> 0 === size && !Object.is(value, -0)) {
-    out.writeUint8(value < 0 ? Tag.negative : Tag.whole);
-    out.writeVarint(size);
+  if (size >>> 0 === size && 1 / value !== -Infinity) {
+    out.writeTagged(value < 0 ? Tag.negative : Tag.whole, size, 0);
   } else if (Number.isNaN(value)) {
     out.writeUint8(Tag.float32);
     out.writeUint32(NAN_BITS);
   } else if (Math.fround(value) === value) {
-    out.writeUint8(Tag.float32);
-    out.writeFloat32(value);
+    out.writeTagged(Tag.float32, value, 4);
   } else {
-    out.writeUint8(Tag.float64);
-    out.writeFloat64(value);
+    out.writeTagged(Tag.float64, value, 8);
   }
 }
 
@@ -124,8 +120,7 @@ function writeBinary(out: StreamWriter, value: object, Class: unknown): void {
 function writeCount(out: StreamWriter, tag: number, count: number): void {
   if (count > MAX_ITEMS)
     throw failure(`${count} items are more than ${MAX_ITEMS}. Use a TypedArray.`, RangeError);
-  out.writeUint8(tag);
-  out.writeVarint(count);
+  out.writeTagged(tag, count, 0);
 }
 
 function writeItem(out: StreamWriter, item: unknown, key: string | number, depth: number): void {

@@ -43,9 +43,27 @@ export class StreamWriter extends ByteBuffer {
 
   /** For a whole number below 2^32. */
   writeVarint(value: number): void {
+    const start = this.currentWriteOffset();
+    this.room(start, MAX_VARINT_BYTES);
+    selectRange(this, 0, this.#putVarint(start, value));
+  }
+
+  /** A byte and then a number: a varint if `size` is 0, and otherwise a float of that size. Nothing is checked. */
+  writeTagged(tag: number, value: number, size: 0 | 4 | 8): void {
+    const start = this.currentWriteOffset() + 1;
+    const view = this.room(start, Float64Array.BYTES_PER_ELEMENT);
+    this.bytes[start - 1] = tag;
+    if (size === 8) view.setFloat64(start, value, true);
+    else if (size === 4) view.setFloat32(start, value, true);
+    selectRange(this, 0, size === 0 ? this.#putVarint(start, value) : start + size);
+  }
+
+  #putVarint(start: number, value: number): number {
+    let end = start;
     let rest = value;
-    for (; rest >= 0x80; rest >>>= 7) this.writeUint8((rest & 0x7f) | 0x80);
-    this.writeUint8(rest);
+    for (; rest >= 0x80; rest >>>= 7) this.bytes[end++] = rest | 0x80;
+    this.bytes[end] = rest;
+    return end + 1;
   }
 
   writeText(text: string): void {
