@@ -1,5 +1,6 @@
 set(PARVI_GOOGLETEST_DIR "/usr/src/googletest" CACHE PATH "A folder that holds GoogleTest's sources")
 set(PARVI_SANITIZERS "" CACHE STRING "The value of -fsanitize, if any")
+option(PARVI_FUZZER "Build the libFuzzer program in place of the suite" OFF)
 
 # Tests compile quickly at -O1. The engine is optimised as it ships, except under a sanitizer.
 add_compile_options(-O1)
@@ -11,6 +12,14 @@ if(PARVI_SANITIZERS)
   target_compile_options(parvi_engine PRIVATE -O1 ${sanitize})
 else()
   target_compile_options(parvi_engine PRIVATE -O3)
+endif()
+
+if(PARVI_FUZZER)
+  add_executable(parvi_fuzzer snapshot/fuzzer.cpp)
+  target_include_directories(parvi_fuzzer PRIVATE .)
+  target_link_libraries(parvi_fuzzer PRIVATE parvi_engine)
+  target_link_options(parvi_fuzzer PRIVATE -fsanitize=fuzzer)
+  return()
 endif()
 
 # GoogleTest is compiled here because Emscripten and the sanitizers each need their own build of it.

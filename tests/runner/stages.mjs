@@ -1,15 +1,24 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { cmakeBuild } from '../../wasm-build/cmake.mjs';
 import { buildEngine, checkGeneratedModule } from '../../wasm-build/engine.mjs';
 import { root } from '../../wasm-build/source-hash.mjs';
 import { outputOf, run } from '../../wasm-build/toolchain/commands.mjs';
 import { packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
-import { clangTool, googleTestSources } from '../../wasm-build/toolchain/tools.mjs';
+import { clangTool, fuzzingCompiler, googleTestSources } from '../../wasm-build/toolchain/tools.mjs';
 import { checkApi, updateApi } from './api.mjs';
 import { clangTidy } from './clang-tidy.mjs';
 import { cppFiles } from './cpp-files.mjs';
 
 /** @typedef {(args: string[]) => void | Promise<void>} Stage */
+
+/**
+ * The sanitizers of older compilers crash at start-up under the address randomisation of newer kernels.
+ * @returns {string[]}
+ */
+function withFixedAddresses() {
+  return outputOf('setarch', ['-R', 'true']) === undefined ? [] : ['setarch', '-R'];
+}
 
 /**
  * @param {string} name
@@ -24,9 +33,7 @@ function googleTest(name, target, sanitizers = '') {
       PARVI_GOOGLETEST_DIR: googleTestSources(),
       PARVI_SANITIZERS: sanitizers,
     });
-    // The sanitizers of GCC 13 and older crash at start-up under the address randomisation of newer kernels.
-    const fixedAddresses =
-      sanitizers && outputOf('setarch', ['-R', 'true']) !== undefined ? ['setarch', '-R'] : [];
+    const fixedAddresses = sanitizers ? withFixedAddresses() : [];
     const suite = join(folder, 'tests/cpp/parvi_tests');
     const [command, ...args] =
       target === 'wasm' ? [process.execPath, `${suite}.cjs`] : [...fixedAddresses, suite];
@@ -57,6 +64,27 @@ function vitestOnFreshEngine(args) {
   const PARVI_ENGINE = join(root, 'build/engine');
   buildEngine(PARVI_ENGINE);
   run(packageCommand('vitest'), ['run', '--project=js*', ...args], { env: { ...process.env, PARVI_ENGINE } });
+}
+
+/** @type {Stage} */
+function fuzz(fuzzerArgs) {
+  const folder = cmakeBuild('fuzz', 'native', {
+    CMAKE_CXX_COMPILER: fuzzingCompiler(),
+    PARVI_TESTS: 'ON',
+    PARVI_FUZZER: 'ON',
+    PARVI_SANITIZERS: 'address,undefined,fuzzer-no-link',
+  });
+  const corpus = join(folder, 'corpus');
+  mkdirSync(corpus, { recursive: true });
+  const [command, ...args] = [...withFixedAddresses(), join(folder, 'tests/cpp/parvi_fuzzer'), corpus];
+  const options = [
+    '-max_total_time=60',
+    '-max_len=4096',
+    '-timeout=10',
+    '-verbosity=0',
+    '-print_final_stats=1',
+  ];
+  run(command, [...args, ...options, `-artifact_prefix=${folder}/`, ...fuzzerArgs]);
 }
 
 /** @type {Stage} */
@@ -97,7 +125,7 @@ const sanitizers = {
 const bundlers = npmTool('vitest', 'run', '--project=bundlers');
 
 export const stages = new Map(
-  Object.entries({ ...tests, ...linters, ...sanitizers, bundlers, format, 'update-api': updateApi }),
+  Object.entries({ ...tests, ...linters, ...sanitizers, bundlers, fuzz, format, 'update-api': updateApi }),
 );
 
 export const groups = new Map([

@@ -29,3 +29,9 @@ export const TOOLS_ENVIRONMENT = {
 
 /** @type {Environment} */
 export const CCACHE_ENVIRONMENT = { folder: 'ccache-4.14', packages: ['ccache=4.14'] };
+
+/** @type {Environment} */
+export const FUZZER_ENVIRONMENT = {
+  folder: `fuzzer-${CLANG_TOOLS_MAJOR}`,
+  packages: [`clangxx=${CLANG_TOOLS_MAJOR}.1.8`, `compiler-rt=${CLANG_TOOLS_MAJOR}.1.8`],
+};

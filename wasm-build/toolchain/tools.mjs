@@ -3,7 +3,13 @@ import { join } from 'node:path';
 import { cached, cachePath, isCached } from './cache.mjs';
 import { findOnPath, isExecutable, outputOf, run, StepError } from './commands.mjs';
 import { condaEnvironment } from './conda.mjs';
-import { CCACHE_ENVIRONMENT, CLANG_TOOLS_MAJOR, GOOGLETEST_TAG, TOOLS_ENVIRONMENT } from './pins.mjs';
+import {
+  CCACHE_ENVIRONMENT,
+  CLANG_TOOLS_MAJOR,
+  FUZZER_ENVIRONMENT,
+  GOOGLETEST_TAG,
+  TOOLS_ENVIRONMENT,
+} from './pins.mjs';
 import { findOrInstall } from './system-packages.mjs';
 
 const CONDA_HINT = 'or put micromamba on PATH, which installs the pinned version';
@@ -47,6 +53,20 @@ export function ccache() {
 export function nativeCompiler() {
   const found = process.env.CXX || findOrInstall(() => findOnPath('c++', 'g++', 'clang++'), 'g++');
   if (!found) throw new StepError('no C++ compiler was found. Install g++ or clang++, or set CXX.');
+  return found;
+}
+
+/**
+ * A Clang that has libFuzzer and the sanitizers.
+ * @returns {string}
+ */
+export function fuzzingCompiler() {
+  const environment = condaEnvironment(FUZZER_ENVIRONMENT);
+  const found = environment
+    ? join(environment, 'bin/clang++')
+    : findOnPath(`clang++-${CLANG_TOOLS_MAJOR}`, 'clang++');
+  if (!found)
+    throw new StepError(`clang++ was not found. Install a recent one with libFuzzer, ${CONDA_HINT}.`);
   return found;
 }
 
