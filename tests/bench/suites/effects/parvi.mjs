@@ -30,14 +30,22 @@ export async function parvi(params, layout, threads) {
     return threads === 1 ? system.updateSync(DT) : system.update(DT, threads);
   }
 
-  const sample = () => new Float32Array(system.vertexBytes.slice(0, SAMPLE * 32).buffer);
+  /** Evenly spaced particles from the first half of the pool, where a survivor keeps its slot. */
+  function sample() {
+    const { buffer, byteOffset } = system.vertexBytes;
+    const spacing = Math.floor(params.count / 2 / SAMPLE);
+    const floats = new Float32Array(SAMPLE * 8);
+    for (let i = 0; i < SAMPLE; i++)
+      floats.set(new Float32Array(buffer, byteOffset + i * spacing * 32, 8), i * 8);
+    return floats;
+  }
+
   async function check() {
     const forces = system.forces.map(({ settings }) => settings);
     const { survivors, origins } = referenceEffectStep(sample(), { dt: DT, elapsed, gravity, forces });
     await run();
     const actual = sample();
     assert(origins.length > SAMPLE / 2, 'too few of the sample survived');
-    // A survivor this early in the pool keeps its slot.
     origins.forEach((slot, i) =>
       assert.deepEqual(actual.subarray(slot * 8, slot * 8 + 8), survivors.subarray(i * 8, i * 8 + 8)),
     );
