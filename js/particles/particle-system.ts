@@ -247,6 +247,12 @@ export class ParticleSystem<Extras extends ParticleExtras = {}> {
     this.#step(checkTimeStep(dt), 1);
   }
 
+  /** Removes every particle. Emitters, forces and the generator go on from where they are. */
+  clear(): void {
+    const pool = this.#open('clear');
+    pool.restore(0, this.#state.seed, pool.spawned());
+  }
+
   /** Frees the pool. Its views must not be used afterwards. A second call does nothing. */
   dispose(): void {
     this.#pool?.free();

@@ -217,3 +217,21 @@ describe('timing', () => {
     expect(system.addEmitter(c.settings).settings).toEqual(c.settings);
   });
 });
+
+test.each(['aos', 'soa'] as const)(
+  'clear empties layout %s after a pending update, and the emitters go on',
+  async (layout) => {
+    using system = new ParticleSystem({ layout, seed: 5 });
+    using expired = new ParticleSystem({ layout, seed: 5 });
+    for (const each of [system, expired]) {
+      each.addEmitter({ rate: 10, lifetime: 5 });
+      each.emit(60_000, { position: [0, 0, 0], velocity: [0, 0, 0], lifetime: each === system ? 9 : 0 });
+    }
+    const pending = system.update(0, 2);
+    system.clear();
+    await pending;
+    expect(system.alive).toBe(0);
+    for (const each of [system, expired]) each.updateSync(1);
+    expect([system.alive, particlesOf(system)]).toEqual([10, particlesOf(expired)]);
+  },
+);
