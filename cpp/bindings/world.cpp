@@ -76,11 +76,6 @@ bool observe(World& world, std::uint32_t query) { return world.observe(world.que
 
 void unobserve(World& world, std::uint32_t query) { world.unobserve(world.query(query)); }
 
-std::string validate(const World& world) {
-  const char* fault = world.validate();
-  return fault == nullptr ? "" : fault;
-}
-
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(world) {
@@ -104,8 +99,7 @@ EMSCRIPTEN_BINDINGS(world) {
       .function("flushRemoved", &World::flush_removed)
       .function("startTracking", &start_tracking)
       .function("observe", &observe)
-      .function("unobserve", &unobserve)
-      .function("validate", &validate);
+      .function("unobserve", &unobserve);
 }
 
 }  // namespace parvi::bindings

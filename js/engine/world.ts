@@ -66,11 +66,6 @@ export class EngineWorld {
     this.#world.reset();
   }
 
-  /** Names the first broken invariant, or returns the empty string. */
-  validate(): string {
-    return this.#world.validate();
-  }
-
   /** The list that ids travel through, with room for at least `words`. A flagged id is negative. */
   list(words = 0): Int32Array {
     if (words > this.#list.length) this.#findList(words);

@@ -14,7 +14,8 @@ export async function loadSubject(): Promise<Subject> {
   vi.resetModules();
   const api = await import('parvi');
   const { stateOf } = await import('../../../js/world/state.js');
-  return { api, validate: (world) => stateOf(world, 'validate').engine?.validate() ?? '' };
+  const { faultOf } = await import('../../../js/engine/parts/checks.js');
+  return { api, validate: (world) => faultOf(stateOf(world, 'validate').engine) };
 }
 
 export function seeds(count: number): number[] {

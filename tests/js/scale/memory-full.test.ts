@@ -25,6 +25,7 @@ import { ParticleSystem } from 'parvi/particles';
 import { createCodec, type Receiver, type Sender } from 'parvi/serialize';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { stateOf } from '../../../js/world/state.js';
+import { faultOf } from '../../../js/engine/parts/checks.js';
 import { workerBlocks } from '../../../js/engine/threads.js';
 import { filledSystem } from '../threads/scenarios.js';
 import { Ballast, fillWithParticles, limitMemory } from './small-memory.js';
@@ -122,7 +123,7 @@ function play(call: (scene: Scene) => unknown, isFull: boolean, prepare?: (scene
   } finally {
     ballast?.release();
   }
-  expect(stateOf(world, 'a test').engine?.validate() ?? '').toBe('');
+  expect(faultOf(stateOf(world, 'a test').engine)).toBe('');
   const tracked = [Added(Position), Removed(Name), Changed(Position)].map((term) => query(world, [term]));
   const outcome = JSON.stringify([contentsOf(scene), result, tracked]);
   universe.reset();

@@ -1,6 +1,7 @@
 import { createWorld, trait, types, universe } from 'parvi';
 import type { Entity, QueryParameter, QueryResult, Trait, World } from 'parvi';
 import { afterEach, beforeEach, expect } from 'vitest';
+import { faultOf } from '../../../js/engine/parts/checks.js';
 import { runningWorlds } from '../../../js/world/registry.js';
 
 /** A new world for each test. Afterwards the engine's invariants must hold in every world that is left. */
@@ -11,7 +12,7 @@ beforeEach(() => {
 });
 
 afterEach(() => {
-  const broken = runningWorlds().map(({ engine }) => engine!.validate());
+  const broken = runningWorlds().map(({ engine }) => faultOf(engine));
   // A listener that a test has left may throw on the way out.
   errorOf(universe.reset);
   expect(broken.filter(Boolean)).toEqual([]);
