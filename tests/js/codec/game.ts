@@ -22,6 +22,7 @@ import {
 import { createCodec, Schemas } from 'parvi/serialize';
 import { isHandle } from '../../../js/entity/is-handle.js';
 import { definitionOf } from '../../../js/trait/definition.js';
+import { faultOf } from '../../../js/engine/parts/checks.js';
 import { stateOf } from '../../../js/world/state.js';
 import type { Random } from '../model/random.js';
 
@@ -122,7 +123,7 @@ export function play(world: World, random: Random, count: number): void {
 }
 
 export function validate(world: World): string {
-  return stateOf(world, 'validate').running().validate();
+  return faultOf(stateOf(world, 'validate').running());
 }
 
 /** The sources of each target in the engine's order, which cascades and new ordered lists follow. */
