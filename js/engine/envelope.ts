@@ -34,7 +34,7 @@ const KINDS: Record<number, [noun: string, reader: string] | undefined> = {
   [MessageKind.world]: ['a saved world', 'codec.load or codec.restore'],
   [MessageKind.fullState]: ["a sender's full state", 'receiver.apply'],
   [MessageKind.diff]: ["a sender's diff", 'receiver.apply'],
-  [MessageKind.particles]: ['a saved particle system', 'a particle system'],
+  [MessageKind.particles]: ['a saved particle system', 'restoreParticles'],
 };
 
 const CAUSES: Record<number, string> = {
