@@ -1,6 +1,7 @@
 /** The example pages, in the order of the navigation bar. Each folder holds an index.html. */
 export const pages = [
   { folder: '', title: 'Fountain' },
+  { folder: 'arena/', title: 'Arena' },
   { folder: 'effects/', title: 'Effects' },
   { folder: 'swarm/', title: 'Swarm' },
   { folder: 'instances/', title: 'Instances' },
