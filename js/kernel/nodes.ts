@@ -2,7 +2,8 @@
 
 import { describe, failure } from '../errors.js';
 import { Element, type Op, type Term } from './graph.js';
-import { calculate, choose, compare, constant, converted, currentSession, logic, use } from './terms.js';
+import { calculate, choose, compare, constant, converted, currentSession, inOneType } from './terms.js';
+import { logic, use } from './terms.js';
 import { common, power, product, pure, ratio, type Unit } from './units.js';
 
 const MATRIX_WIDTH = 16;
@@ -10,7 +11,7 @@ const MATRIX_WIDTH = 16;
 /** A term for each element. Only a vector's can be replaced, through its components. */
 export class Node {
   readonly terms: Term[];
-  readonly unit: Unit;
+  unit: Unit;
   /** Names the field whose present value it is. */
   field: string | undefined = undefined;
 
@@ -180,14 +181,21 @@ export class NumberNode extends Node {
   clamp(low: unknown, high: unknown): NumberNode {
     const nodes = [this, toNumbers(low, 'clamp'), toNumbers(high, 'clamp')];
     const unit = nodes.map((node) => node.unit).reduce((a, b) => common('clamp', a, b));
-    const terms = zip('clamp', nodes, (x, least, most) => calculate('min', calculate('max', x, least), most));
+    const terms = zip('clamp', nodes, (...operands) => {
+      const [x, least, most] = inOneType(operands);
+      return calculate('min', calculate('max', x, least), most);
+    });
     return this.result('clamp', terms, unit);
   }
 
   mix(other: unknown, share: unknown): NumberNode {
     const nodes = [this, toNumbers(other, 'mix'), toNumbers(share, 'mix')];
     pure('the share of mix', nodes[2].unit);
-    const terms = zip('mix', nodes, (a, b, t) => plus(times(a, minus(constant(1), t)), times(b, t)));
+    const terms = zip('mix', nodes, (...operands) => {
+      // With `1 - t` rounded to f32, the two shares of an f64 would not add up to one.
+      const [a, b, t] = inOneType(operands);
+      return plus(times(a, minus(constant(1), t)), times(b, t));
+    });
     return this.result('mix', terms, common('mix', this.unit, nodes[1].unit));
   }
 
@@ -268,11 +276,12 @@ export class NumberNode extends Node {
     return node;
   }
 
-  private setComponent(index: number, value: unknown): void {
+  protected setComponent(index: number, value: unknown): void {
     const action = `the assignment to ${this.field ?? 'a vector'}, component "${'xyzw'[index]}",`;
     const given = ofWidth(value, 1, action);
     use(this.component(index).terms[0]);
-    common(action, this.unit, given.unit);
+    const unit = common(action, this.unit, given.unit);
+    if (this.field === undefined) this.unit = unit;
     this.terms[index] =
       this.field === undefined ? use(given.terms[0]) : converted(given.terms[0], Element.f32);
   }
@@ -301,10 +310,21 @@ export class NumberNode extends Node {
   }
 }
 
+/** It is a copy, so an assignment to it would look like a write to the matrix, and be lost. */
+class ColumnNode extends NumberNode {
+  protected override setComponent(): never {
+    throw failure(
+      'a column of a mat4 cannot be assigned to. Assign a whole matrix from compose, or change a copy: ' +
+        'vec4(matrix.column(3)).',
+      TypeError,
+    );
+  }
+}
+
 export class MatrixNode extends Node {
   column(index: unknown): NumberNode {
     if (index === 0 || index === 1 || index === 2 || index === 3) {
-      return new NumberNode(this.terms.slice(index * 4, index * 4 + 4), this.unit);
+      return new ColumnNode(this.terms.slice(index * 4, index * 4 + 4), this.unit);
     }
     throw failure(`column was given ${describeNode(index)}. Pass 0, 1, 2 or 3.`, RangeError);
   }

@@ -13,8 +13,6 @@ export interface RowKernel {
   /** How many numbers `writeUniforms` writes. */
   readonly uniformCount: number;
   writeUniforms(values: unknown, into: Float64Array): void;
-  /** Whether the kernel reads or writes a field. If not, its base is never looked at. */
-  uses(field: string): boolean;
   writes(field: string): boolean;
   /** `strides` has the bytes from one row to the next for each field, in the schema's order. */
   compile(strides: readonly number[]): CompiledKernel;
@@ -49,7 +47,6 @@ export function recordRows<Fields extends UniformSchema, Schema extends UniformS
   return {
     uniformCount: uniforms.count,
     writeUniforms: (values, into) => uniforms.write(values, into),
-    uses: (field) => cells.get(field)?.isTouched ?? false,
     writes: (field) => cells.get(field)?.isWritten ?? false,
     compile: (strides) => new CompiledKernel(encode(stores, all, strides)),
   };

@@ -84,7 +84,7 @@ export function converted(term: Term, element: Element): Term {
 }
 
 /** Numbers in one type: f32 if some are f32 and the rest plain, and otherwise f64. */
-function alike(terms: readonly Term[]): Term[] {
+export function inOneType(terms: readonly Term[]): Term[] {
   const typed = terms.filter((term) => !term.isPlain);
   const type =
     typed.length > 0 && typed.every((term) => term.type === Element.f32) ? Element.f32 : Element.f64;
@@ -92,13 +92,13 @@ function alike(terms: readonly Term[]): Term[] {
 }
 
 export function calculate(op: Op, ...numbers: Term[]): Term {
-  const operands = alike(numbers);
+  const operands = inOneType(numbers);
   const isPlain = numbers.every((term) => term.isPlain);
   return makeTerm(op, operands[0].type, operands, [], isPlain);
 }
 
 export function compare(op: Op, a: Term, b: Term): Term {
-  return makeTerm(op, Element.bool, alike([a, b]));
+  return makeTerm(op, Element.bool, inOneType([a, b]));
 }
 
 export function logic(op: Op, ...conditions: Term[]): Term {
@@ -106,6 +106,6 @@ export function logic(op: Op, ...conditions: Term[]): Term {
 }
 
 export function choose(condition: Term, yes: Term, no: Term): Term {
-  const operands = yes.type === Element.bool ? [yes, no] : alike([yes, no]);
+  const operands = yes.type === Element.bool ? [yes, no] : inOneType([yes, no]);
   return makeTerm('select', operands[0].type, [condition, ...operands], [], yes.isPlain && no.isPlain);
 }

@@ -1,3 +1,4 @@
+import { isHandle } from '../entity/is-handle.js';
 import { describe, failure } from '../errors.js';
 import { isTypedField, vectorFault } from '../trait/typed-fields.js';
 import { guarded, Shape } from './cells.js';
@@ -53,9 +54,12 @@ export class Uniforms {
     for (const { name, shape, offset } of this.#uniforms) {
       const element = (_: unknown, i: number) =>
         converted(makeTerm('uniform', Element.f64, [], [offset + i]), shape.element);
+      const read = () => shape.present(Array.from({ length: shape.width }, element));
+      // A vector keeps what is assigned to its components. Each read of a condition must be used by itself.
+      const vector = shape.width > 1 ? read() : undefined;
       Object.defineProperty(nodes, name, {
         enumerable: true,
-        get: () => (checkOwner(session), shape.present(Array.from({ length: shape.width }, element))),
+        get: () => (checkOwner(session), vector ?? read()),
         set() {
           throw failure(
             `${shape.label} cannot be assigned. Return a reduction such as sum(x) instead.`,
@@ -80,9 +84,11 @@ export class Uniforms {
       } else if (shape.element === Element.bool) {
         if (typeof value !== 'boolean') throw badValue(shape, value, describe(value), 'true or false');
         into[offset] = Number(value);
-      } else {
-        if (typeof value !== 'number') throw badValue(shape, value, describe(value), 'a number');
+      } else if (typeof value === 'number') {
         into[offset] = value;
+      } else {
+        if (!isHandle(value)) throw badValue(shape, value, describe(value), 'a number');
+        into[offset] = value.entityId;
       }
     }
   }

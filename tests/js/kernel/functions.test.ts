@@ -64,6 +64,23 @@ test('f32 arithmetic rounds after each operation, unless a value is made f64', (
   expect(evaluate('f64', 'f64', (a) => f32(a), [0.1])[0].out).toBe(Math.fround(0.1));
 });
 
+test('one f64 operand puts all of mix and clamp in f64', () => {
+  expect(evaluate('f64', 'f64', (a) => a.mix(a, f32(0.1)), [2 ** 30])[0].out).toBe(2 ** 30);
+  expect(evaluate('f32', 'f64', (a) => a.mix(f64(0), 0.1), [1])[0].out).toBe(0.9);
+  expect(evaluate('f32', 'f64', (a) => a.clamp(0.1, f64(1)), [0])[0].out).toBe(0.1);
+});
+
+test('a uniform takes an entity as its id, and a vector uniform keeps an assigned component', () => {
+  const Row = trait({ target: types.entity(), at: types.vec2() });
+  const [first, second] = [world.spawn(Row), world.spawn(Row)];
+  kernel([Row], { prey: types.entity(), at: types.vec2() }, ([row], uniforms) => {
+    uniforms.at.y = f32(5);
+    row.target = uniforms.prey;
+    row.at = uniforms.at;
+  }).runSync(world, { prey: second, at: [1, 2] });
+  expect(first.get(Row)).toEqual({ target: second.id(), at: [1, 5] });
+});
+
 describe.each([
   {
     kind: 'f32',

@@ -1,5 +1,5 @@
 import { createRemoved, createWorld, Or, relation, trait, types } from 'parvi';
-import { count, f32, idsWhere, kernel, random, sum, vec2, vec3 } from 'parvi/kernel';
+import { count, f32, idsWhere, kernel, random, sum, vec2, vec3, vec4 } from 'parvi/kernel';
 import { describe, expect, test, vi } from 'vitest';
 import { world } from '../world/fixtures.js';
 
@@ -50,6 +50,20 @@ test.each<[string, (body: any, uniforms: any) => unknown, RegExp]>([
 
 test('an assignment to a misspelt component is an error', () => {
   expect(() => record((b) => (b.x = b.at.Y = b.at.x))).toThrow(/property Y/);
+});
+
+test("an assignment to a matrix's column is an error, and one to a copy of it is not", () => {
+  const Drawn = trait({ matrix: types.mat4(), origin: types.vec4() });
+  expect(() => kernel([Drawn], {}, ([d]) => (d.matrix.column(3).x = d.origin.x))).toThrow(
+    /^parvi: a column of a mat4 cannot be assigned to.*compose/,
+  );
+  const entity = world.spawn(Drawn);
+  kernel([Drawn], {}, ([d]) => {
+    const copy = vec4(d.matrix.column(3));
+    copy.x = f32(7);
+    d.origin = copy;
+  }).runSync(world);
+  expect(entity.get(Drawn)!.origin).toEqual([7, 0, 0, 1]);
 });
 
 test('a result that looks like a change in place, and is dropped, draws a warning', () => {
@@ -175,6 +189,12 @@ describe('dimensions', () => {
     expect(dimensionOf((b) => b.at.normalize().x)).toBe('a pure number');
     expect(dimensionOf((b) => b.x.div(b.at.y).sin())).toBe('a pure number');
     expect(dimensionOf((b) => b.x.mul(b.free))).toBeUndefined();
+  });
+
+  test('a vector of bare numbers takes the dimension of a component that is assigned', () => {
+    const upwards = (speed: any) => Object.assign(vec3(0), { y: speed });
+    expect(dimensionOf((b, dt) => upwards(b.v).mul(dt).x)).toBe('{ m: 1 }');
+    expect(() => withUnits((b) => (b.at = b.at.add(upwards(b.v))))).toThrow('add needs equal dimensions');
   });
 
   test.each<[string, (body: any, dt: any) => unknown]>([

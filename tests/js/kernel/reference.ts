@@ -23,8 +23,12 @@ export class Num {
   round = () => calculate(Math.round, this);
   trunc = () => calculate(Math.trunc, this);
   sqrt = () => calculate(Math.sqrt, this);
-  clamp = (low: Operand, high: Operand): Num => this.max(low).min(high);
-  mix = (other: Operand, share: Operand): Num => this.mul(toNum(1).sub(share)).add(toNum(other).mul(share));
+  clamp = (low: Operand, high: Operand) =>
+    calculate((x, a, b) => Math.min(Math.max(x, a), b), this, low, high);
+  mix = (other: Operand, share: Operand): Num => {
+    const [a, b, t] = alike([this, other, share]);
+    return a.mul(toNum(1).sub(t)).add(b.mul(t));
+  };
   lessThan = (other: Operand) => compare((a, b) => a < b, this, other);
   lessThanEqual = (other: Operand) => compare((a, b) => a <= b, this, other);
   greaterThan = (other: Operand) => compare((a, b) => a > b, this, other);
