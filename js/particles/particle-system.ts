@@ -164,7 +164,7 @@ export class ParticleSystem<Extras extends ParticleExtras = {}> {
 
   /**
    * Views of each extra field of the living particles, in either layout. Writes change the particles, until
-   * the next step if the field has a curve. Read it again after a spawn or an update.
+   * the next step or spawn if the field has a curve. Read it again after a spawn or an update.
    */
   get extras(): { readonly [Name in keyof Extras]: Float32Array } {
     return this.#state.extras.views(this.#open('read extras')) as Record<keyof Extras, Float32Array>;
