@@ -47,7 +47,7 @@ export function apply(world: WorldState, catalog: Catalog, delivery: Delivery): 
     if (fault === Fault.tooManyIds) throw tooManyIds(caller, catalog);
     if (fault !== Fault.none) throw faultError(caller, fault);
     const parts = bindParts(world, all, plan, layout);
-    const newcomers = new Newcomers(world, plan);
+    const newcomers = new Newcomers(world, plan, intent === Intent.restore);
     try {
       carryOut(
         { world, caller, intent, isDiff: kind === MessageKind.diff, plan, parts, newcomers },

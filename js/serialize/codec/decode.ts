@@ -60,6 +60,7 @@ class PartDecoder {
   readonly #reading: Reading;
   readonly #part: Part;
   readonly #input: StreamReader;
+  #oldRows: number[] | undefined = undefined;
 
   constructor(reading: Reading, part: Part, input: StreamReader) {
     this.#reading = reading;
@@ -152,7 +153,8 @@ class PartDecoder {
     if (intent === Intent.restore) {
       // What a world has now must not show through, even where the message is silent.
       const make = makeDefault ?? (() => field?.defaultValue);
-      const rows = plan.savedRows(index);
+      const rows =
+        makeDefault === undefined ? (this.#oldRows ??= this.#findOldRows()) : plan.savedRows(index);
       for (let i = 0; i < rows.length; i += 2) this.#batch(slot).take(rows[i], rows[i + 1], make());
       return;
     }
@@ -167,6 +169,17 @@ class PartDecoder {
       if (!given.has(keyOf(arrivals[i], arrivals[i + 1])))
         batch.push(arrivals[i], arrivals[i + 1], makeDefault());
     }
+  }
+
+  /** The saved rows whose entity has the component already. Any other starts with the plain defaults anyway. */
+  #findOldRows(): number[] {
+    const { plan } = this.#reading;
+    const rows = plan.savedRows(this.#part.index);
+    const old: number[] = [];
+    for (let i = 0; i < rows.length; i += 2) {
+      if (this.#part.store!.has(plan.resolve(rows[i]))) old.push(rows[i], rows[i + 1]);
+    }
+    return old;
   }
 
   #makeStores(store: Store): void {

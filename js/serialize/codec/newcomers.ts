@@ -12,17 +12,20 @@ import type { EntityFinder } from './stream.js';
 export class Newcomers implements EntityFinder {
   readonly #world: WorldState;
   readonly #plan: EnginePlan;
+  readonly #keepsIds: boolean;
   /** By their ids in the world. */
   readonly #handles = new Map<number, Handle>();
   #nobody: Handle | undefined = undefined;
 
-  constructor(world: WorldState, plan: EnginePlan) {
+  /** A restore keeps every id, a dead one too. */
+  constructor(world: WorldState, plan: EnginePlan, keepsIds: boolean) {
+    this.#keepsIds = keepsIds;
     this.#world = world;
     this.#plan = plan;
   }
 
   idOf(savedId: number): number {
-    return Math.max(this.#plan.resolve(savedId), 0);
+    return this.#keepsIds ? savedId : Math.max(this.#plan.resolve(savedId), 0);
   }
 
   handleOf(savedId: number | undefined): Handle {

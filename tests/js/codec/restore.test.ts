@@ -15,7 +15,7 @@ import {
 } from 'parvi';
 import { createCodec } from 'parvi/serialize';
 import { afterEach, describe, expect, it } from 'vitest';
-import { Bag, codec, Owns, Position, Stats, Tag, validate } from './game.js';
+import { Bag, codec, Mixed, Owns, Position, Spring, Stats, Tag, validate } from './game.js';
 
 afterEach(() => universe.reset());
 
@@ -51,6 +51,17 @@ describe('restore', () => {
     const first = next();
     codec.restore(world, bytes);
     expect([first, next()]).toEqual([[5, 2, 7, 4, 1], first]);
+  });
+
+  it('keeps a dead id in an entity field, which a load makes 0', () => {
+    const [world, restored, loaded] = [createWorld(), createWorld(), createWorld()];
+    const holder = world.spawn(Mixed({ aim: 2 }), Spring);
+    holder.get(Spring)!.anchor = 2;
+    world.spawn().destroy();
+    codec.restore(restored, codec.save(world));
+    codec.load(loaded, codec.save(world));
+    const copies = [restored, loaded].map((each) => getEntity(each, 1)!);
+    expect(copies.flatMap((copy) => [copy.get(Mixed)!.aim, copy.get(Spring)!.anchor])).toEqual([2, 2, 0, 0]);
   });
 
   it('does not let a cascade take an entity that stays', () => {

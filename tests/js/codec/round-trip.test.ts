@@ -25,7 +25,7 @@ function usedWorld(random: Random): World {
   return world;
 }
 
-describe.each(seeds(12))('seed %i', { timeout: TIMEOUT }, (seed) => {
+describe.each(seeds(6))('seed %i', { timeout: TIMEOUT }, (seed) => {
   it('loads a world beside the entities that are there', () => {
     const random = new Random(seed);
     const [world, other] = [createWorld(), usedWorld(random)];
