@@ -50,8 +50,11 @@ describe.each(seeds(6))('seed %i', { timeout: TIMEOUT }, (seed) => {
       play(world, new Random(seed * 10 + step), 80);
       return { ...moment, next: codec.save(world) };
     });
+    // The order in which a cascade frees ids depends on who listens, so both worlds have the same listeners.
+    const other = usedWorld(random);
+    const checkOther = watch(other, seed);
     for (const [turn, { step, bytes, seen, orders, next }] of random.shuffled(moments).entries()) {
-      for (const into of turn === 0 ? [world, usedWorld(random)] : [world]) {
+      for (const into of turn === 0 ? [world, other] : [world]) {
         codec.restore(into, bytes);
         expect(picture(into)).toEqual(seen);
         expect(sourceOrders(into)).toEqual(orders);
@@ -60,6 +63,7 @@ describe.each(seeds(6))('seed %i', { timeout: TIMEOUT }, (seed) => {
         expect(codec.save(into).join()).toBe(next.join());
       }
       check();
+      checkOther();
     }
   });
 
