@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { ChildOf, createWorld, getEntity, IsA, IsExcluded, universe, type World } from 'parvi';
 import { afterEach, expect, it } from 'vitest';
 import { isHandle } from '../../../js/entity/is-handle.js';
+import * as rare from './golden/rare.js';
 import * as scene from './golden/scene.js';
 
 afterEach(() => universe.reset());
@@ -62,4 +63,21 @@ it('applies a full state and a diff of version 1', () => {
   scene.change(world);
   receiver.apply(golden('diff'));
   expectSame(replica, (id) => receiver.idOf(id), world);
+});
+
+it('restores the rarer forms of version 1, and still writes them', () => {
+  const [world, copy] = [rare.firstWorld(), createWorld()];
+  rare.codec.restore(copy, golden('rare-world'));
+  expect(rare.contents(copy)).toStrictEqual(rare.contents(world));
+  expect(rare.codec.save(world)).toEqual(golden('rare-world'));
+});
+
+it("applies them as a late joiner's full state and a diff", () => {
+  const [world, replica] = [rare.firstWorld(), createWorld()];
+  const receiver = rare.codec.createReceiver(replica);
+  receiver.apply(golden('rare-full'));
+  expect(rare.contents(replica)).toStrictEqual(rare.contents(world));
+  rare.change(world);
+  receiver.apply(golden('rare-diff'));
+  expect(rare.contents(replica)).toStrictEqual(rare.contents(world));
 });

@@ -1,4 +1,4 @@
-// The worlds that the files beside this hold. They use every feature of format version 1.
+// The worlds that three of the files beside this hold. With rare.ts, they use every feature of format version 1.
 
 import {
   ChildOf,
