@@ -2,7 +2,13 @@ import { createWorld, getStore, runtimeInfo, trait, types, universe, type World 
 import { createCodec, type EcsType } from 'parvi/serialize';
 import { share, unshare } from 'parvi/worker';
 import { afterEach, describe, expect, it } from 'vitest';
-import { CHECKSUM_BYTES, HEADER_BYTES, seal, type MessageKind } from '../../../js/engine/envelope.js';
+import {
+  CHECKSUM_BYTES,
+  HEADER_BYTES,
+  seal,
+  snapshotCalls,
+  type MessageKind,
+} from '../../../js/engine/envelope.js';
 import { Random } from '../model/random.js';
 import { seeds, TIMEOUT } from '../model/seeds.js';
 import { codec, play, validate } from './game.js';
@@ -160,14 +166,25 @@ describe('bad bytes', () => {
 
   it('changes nothing when memory runs out', () => {
     const Tag = trait();
-    const fields = Array.from({ length: 600 }, (_, i) => [`m${i}`, types.mat4()] as const);
+    const fields = Array.from({ length: 16 }, (_, i) => [`m${i}`, types.mat4()] as const);
     const Huge = trait(Object.fromEntries(fields), { capacity: 2 });
     const [world, other] = [createWorld(), createWorld()];
     world.spawnMany(70_000, Tag);
     const entity = other.spawn();
-    const restore = (): void =>
-      createCodec({ It: Huge }).restore(other, createCodec({ It: Tag }).save(world));
-    expect(restore).toThrow(/^parvi: out of memory .* nothing was changed/);
+    const bytes = createCodec({ It: Tag }).save(world);
+    getStore(other, Huge);
+    // Blocks that nothing writes to fill the memory at little cost. The one given back is for reading the message.
+    const calls = snapshotCalls();
+    const blocks: number[] = [];
+    for (let block; (block = calls.snapshot_allocate(2 ** 25));) blocks.push(block);
+    calls.snapshot_release(blocks.pop()!);
+    try {
+      expect(() => createCodec({ It: Huge }).restore(other, bytes)).toThrow(
+        /^parvi: out of memory .*growing .* nothing was changed/,
+      );
+    } finally {
+      for (const block of blocks) calls.snapshot_release(block);
+    }
     expect([other.entities.length, entity.has(Huge), validate(other)]).toEqual([2, false, '']);
   });
 });
