@@ -59,7 +59,7 @@ function match(saved: PartSchema, entry: Entry | undefined): Match {
     saved,
     entry,
     slots,
-    reader: type && readerOf(saved.description, type),
+    reader: type && readerOf(saved.description, type, entry!.slots[0].makeRecord),
   };
 }
 

@@ -15,7 +15,6 @@ export class Newcomers implements EntityFinder {
   readonly #keepsIds: boolean;
   /** By their ids in the world. */
   readonly #handles = new Map<number, Handle>();
-  #nobody: Handle | undefined = undefined;
 
   /** A restore keeps every id, a dead one too. */
   constructor(world: WorldState, plan: EnginePlan, keepsIds: boolean) {
@@ -31,9 +30,10 @@ export class Newcomers implements EntityFinder {
   handleOf(savedId: number | undefined): Handle {
     const id = savedId === undefined ? NO_ID : this.#plan.resolve(savedId);
     if (id === NO_ID) {
-      this.#nobody ??= new Handle(this.#world, 0, 0);
-      this.#nobody[$die]();
-      return this.#nobody;
+      // Each is its own, or a map or a set would keep only one of its dead keys.
+      const nobody = new Handle(this.#world, 0, 0);
+      nobody[$die]();
+      return nobody;
     }
     const generation = this.#plan.newbornGeneration(savedId!);
     if (generation < 0) return this.#world.handleOf(id);

@@ -19,8 +19,8 @@ class SenderState {
   readonly #catalog: Catalog;
   readonly #image: EngineImage;
   readonly #layout: EngineLayout;
-  /** Tells this sender's messages from another's. */
-  readonly #stream = Math.floor(Math.random() * 2 ** 32);
+  /** Tells this sender's messages from another's. Not from `Math.random`, which games replace with a seeded one. */
+  readonly #stream = crypto.getRandomValues(new Uint32Array(1))[0];
   /** Missing until the first message. */
   #sent: SentValues | undefined = undefined;
   #hasSentDiff = false;

@@ -13,6 +13,7 @@ import type { WorldState } from '../../world/state.js';
 import type { Store } from '../../world/store.js';
 import type { EcsType } from '../wire/ecs-type.js';
 import { inField } from '../wire/faults.js';
+import { shapeOf } from '../wire/schema.js';
 import { writePlain } from './plain.js';
 import type { StreamWriter } from './stream.js';
 import type { StoreAccess } from './types.js';
@@ -34,6 +35,8 @@ export interface Slot {
   readonly isLate: boolean;
   /** Makes the value of a row that a message has none for, if `store.initialise` cannot. */
   readonly makeDefault?: () => unknown;
+  /** Makes a whole default value, for the fields that a type has gained since it wrote a message. */
+  readonly makeRecord?: () => unknown;
   get(place: Place): unknown;
   set(place: Place, value: unknown): void;
   /** Checks a value that was read, and makes of it what `set` takes. */
@@ -79,21 +82,29 @@ export function recordSlot(definition: Definition, type: EcsType | undefined): S
     checkFields(definition, value);
     return definition.hasFactories ? withMadeDefaults(definition, value) : value;
   };
-  let makesInstances = true;
-  /** A type such as Schemas.Map reads a plain object, where the component holds an instance of a class. */
+  const isMap = type !== undefined && shapeOf(type)?.kind === 'Map';
+  let makesMore = true;
+  /** A type such as Schemas.Map reads a plain object, where the component has a class or fields besides. */
   const adoptInstance = (value: unknown): unknown => {
-    if (!makesInstances || !isPlainObject(value)) return value;
+    if (!makesMore || !isPlainObject(value)) return value;
     const made = make();
-    makesInstances = typeof made === 'object' && made !== null && !isPlainObject(made);
-    if (!makesInstances) return value;
+    // Any other type may have left a key out because it was deleted.
+    if (isMap && isPlainObject(made) && Reflect.ownKeys(made).some((key) => !Object.hasOwn(value, key)))
+      return { ...made, ...value };
+    makesMore = typeof made === 'object' && made !== null && !isPlainObject(made);
+    if (!makesMore) return value;
     for (const key of Object.keys(value)) if (key !== '__proto__') (made as typeof value)[key] = value[key];
     return made;
   };
-  const hasFields = definition.storage.fields.length > 0;
+  const { fields } = definition.storage;
+  const hasFields = fields.length > 0;
+  const makeFields = (): unknown =>
+    Object.fromEntries(fields.map((it) => [it.name, it.makeDefault ? it.makeDefault() : it.defaultValue]));
   return {
     type,
     isLate: false,
     makeDefault: definition.hasFactories ? make : undefined,
+    makeRecord: hasFields ? makeFields : make,
     get: ({ store, row }) => store.read(row),
     set: ({ store, row }, value) => store.initialise(row, value),
     adopt: hasFields ? adoptFields : type && adoptInstance,
@@ -138,6 +149,13 @@ function arraysOf(store: unknown): [string, Indexed][] {
 }
 
 function put(array: Indexed, eid: number, value: unknown): void {
+  if (ArrayBuffer.isView(array) && !(eid in array)) {
+    throw failure(
+      `the value of entity ${eid} was not loaded, because a TypedArray of its component's store has ` +
+        `${(array as Uint8Array).length} elements. Make it longer, or use a buffer trait, which grows.`,
+      RangeError,
+    );
+  }
   array[eid] = value;
 }
 

@@ -102,15 +102,13 @@ export class StreamWriter extends ByteBuffer {
 
 /** What the ids in a message's values stand for. */
 export interface EntityFinder {
-  /** The id in the world, or 0 for an entity that is not there. */
+  /** The id in the world, or 0 for an entity that is not there. A restore keeps every id. */
   idOf(savedId: number): number;
   /** A dead handle for an entity that is not there, or for none. */
   handleOf(savedId: number | undefined): Handle;
 }
 
 export class StreamReader extends ByteBuffer {
-  #values: ByteBuffer | undefined = undefined;
-
   readVarint(): number {
     let value = 0;
     for (let scale = 1, i = 0; i < MAX_VARINT_BYTES; scale *= 0x80, i++) {
@@ -151,13 +149,11 @@ export class StreamReader extends ByteBuffer {
     const length = this.readCount();
     const start = this.incrementReadOffset(length);
     if (type === undefined) return undefined;
-    if (this.#values === undefined) {
-      this.#values = new ByteBuffer(this.bytes);
-      mapEntities(this.#values, (id) => entities.idOf(id));
-    }
-    selectRange(this.#values, start, start + length);
-    const value = type.deserialize(this.#values);
-    const left = this.#values.remainingBytes();
+    // Its offsets start at 0, as those of the builder that wrote the value did.
+    const reader = new ByteBuffer(this.bytes.subarray(start, start + length));
+    mapEntities(reader, (id) => entities.idOf(id));
+    const value = type.deserialize(reader);
+    const left = reader.remainingBytes();
     if (left > 0) throw badBytes(`its EcsType left ${left} of the value's ${length} bytes unread`);
     return value;
   }

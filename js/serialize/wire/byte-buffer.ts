@@ -11,7 +11,7 @@ export type EntityMap = (writtenId: number) => number;
 /** Makes `readEntity` pass each id but 0 through `map`, or stop doing so. */
 export let mapEntities: (reader: ByteBuffer, map: EntityMap | undefined) => void;
 
-/** Moves both offsets, unchecked, so that one buffer can serve many values and keep each to its own bytes. */
+/** Moves both offsets, unchecked, for a subclass that writes to the bytes itself. */
 export let selectRange: (buffer: ByteBuffer, readOffset: number, writeOffset: number) => void;
 
 const BUFFER_TAGS = ['[object ArrayBuffer]', '[object SharedArrayBuffer]'];

@@ -95,8 +95,10 @@ export function mapOf(spec: unknown, defaults: Fields = {}): ISchema<Fields> {
   // Copying this makes each name an own property, so that assigning to `__proto__` sets no prototype.
   const blank: Fields = Object.fromEntries(members.map(([name]) => [name, undefined]));
   const fields = members.map(([name, type]) => ({ name, type, isInherited: name in Object.prototype }));
-  const defaultOf = (name: string, type: Partial<ISchema>): unknown => {
+  const defaultOf = (name: string, type: Partial<ISchema>, makeOwn?: () => unknown): unknown => {
     if (given.has(name)) return deepCopy(given.get(name));
+    const own = makeOwn?.();
+    if (own != null) return own;
     if (type.create !== undefined) return type.create();
     throw failure(`field ${describe(name)} has no default. Pass one to Schemas.Map.`, TypeError);
   };

@@ -11,6 +11,8 @@ import { Schemas } from './schemas.js';
 type Description = null | ScalarKind | ['Array' | 'Optional', Description] | ['Map' | 'OneOf', Named[]];
 type Named = [name: string, type: Description];
 type Fields = Record<string, unknown>;
+/** Makes what the component starts with in the place that a type describes, or `undefined`. */
+type MakeOwn = (() => unknown) | undefined;
 
 /** For each scalar, the others that hold all of its values. */
 const WIDER: Record<ScalarKind, readonly string[]> = {
@@ -24,6 +26,8 @@ const WIDER: Record<ScalarKind, readonly string[]> = {
   Float: ['Double'],
   Double: [],
 };
+
+const VECTORS = ['Vector3', 'Quaternion', 'Color3', 'Color4'] as const;
 
 function descriptionOf(type: EcsType, depth: number): Description {
   const shape = shapeOf(type);
@@ -82,11 +86,19 @@ function savedType(saved: Description): EcsType {
   return (saved[0] === 'Array' ? arrayOf : optionalOf)(savedType(saved[1] as Description));
 }
 
+function ownField(makeOwn: MakeOwn, name: string): MakeOwn {
+  if (makeOwn === undefined) return undefined;
+  return () => {
+    const own = Object(makeOwn()) as Fields;
+    return name in Object.prototype && !Object.hasOwn(own, name) ? undefined : own[name];
+  };
+}
+
 /** Reads the fields that were saved, as their present types where they have any. */
-function savedMap(saved: readonly Named[], members: Members): EcsType {
+function savedMap(saved: readonly Named[], members: Members, makeOwn?: MakeOwn): EcsType {
   const types = new Map(members);
   const spec = specOf(saved, (name, inner) =>
-    types.has(name) ? evolved(inner, types.get(name)!) : savedType(inner),
+    types.has(name) ? evolved(inner, types.get(name)!, ownField(makeOwn, name)) : savedType(inner),
   );
   // A dropped field of no size would cost time for every value, and no bytes.
   return mapOf(
@@ -96,12 +108,12 @@ function savedMap(saved: readonly Named[], members: Members): EcsType {
   );
 }
 
-function evolvedMap(saved: readonly Named[], shape: Shape & { kind: 'Map' }): EcsType {
-  const old = savedMap(saved, shape.members);
+function evolvedMap(saved: readonly Named[], shape: Shape & { kind: 'Map' }, makeOwn: MakeOwn): EcsType {
+  const old = savedMap(saved, shape.members, makeOwn);
   return reading((reader) => {
     const fields = old.deserialize(reader) as Fields;
     const valueOf = (name: string, type: EcsType) =>
-      Object.hasOwn(fields, name) ? fields[name] : shape.defaultOf(name, type);
+      Object.hasOwn(fields, name) ? fields[name] : shape.defaultOf(name, type, ownField(makeOwn, name));
     return Object.fromEntries(shape.members.map(([name, type]) => [name, valueOf(name, type)]));
   });
 }
@@ -110,14 +122,30 @@ const DROPPED_CASE = reading(() => {
   throw failure('a value uses a case that the OneOf no longer has. Put the case back.');
 });
 
-function evolved(saved: Description, type: EcsType): EcsType {
+function lossy(was: string, kind: string): Error {
+  return failure(
+    `the type was ${was} and is now Schemas.${kind}, which would lose data. Change it back, or give the field a new name.`,
+    TypeError,
+  );
+}
+
+/** They are described as maps, but nobody who swaps one for another means to drop fields. */
+function checkVectors(saved: Description, type: EcsType): void {
+  const is = VECTORS.find((name) => Schemas[name] === type);
+  const was = is && VECTORS.find((name) => describeType(Schemas[name]) === JSON.stringify(saved));
+  if (was && !Object.keys(Schemas[was].create()).every((lane) => lane in Schemas[is].create()))
+    throw lossy(`Schemas.${was}`, is);
+}
+
+function evolved(saved: Description, type: EcsType, makeOwn?: MakeOwn): EcsType {
+  checkVectors(saved, type);
   const shape = shapeOf(type);
   if (shape === undefined || shape.kind === saved) return type;
   if (typeof saved === 'string') {
     // An enum is not the plain scalar of its kind, and takes no other's values.
     if (WIDER[saved].includes(shape.kind) && type === Schemas[shape.kind]) return Schemas[saved];
   } else if (saved?.[0] === shape.kind) {
-    if (shape.kind === 'Map') return evolvedMap(saved[1] as Named[], shape);
+    if (shape.kind === 'Map') return evolvedMap(saved[1] as Named[], shape, makeOwn);
     if (shape.kind === 'OneOf') {
       const cases = new Map(shape.members);
       return oneOf(
@@ -126,19 +154,20 @@ function evolved(saved: Description, type: EcsType): EcsType {
         ),
       );
     }
-    if ('item' in shape)
-      return (shape.kind === 'Array' ? arrayOf : optionalOf)(evolved(saved[1] as Description, shape.item));
+    if (shape.kind === 'Array') return arrayOf(evolved(saved[1] as Description, shape.item));
+    if (shape.kind === 'Optional') return optionalOf(evolved(saved[1] as Description, shape.item, makeOwn));
   }
-  if (shape.kind === 'Optional') return evolved(saved, shape.item);
+  if (shape.kind === 'Optional') return evolved(saved, shape.item, makeOwn);
   const was =
     saved === null ? 'a type of your own' : `Schemas.${typeof saved === 'string' ? saved : saved[0]}`;
-  throw failure(
-    `the type was ${was} and is now Schemas.${shape.kind}, which would lose data. Change it back, or give the field a new name.`,
-    TypeError,
-  );
+  throw lossy(was, shape.kind);
 }
 
 /** Reads bytes that were written under a description, which may be damaged, as values of `type`. */
-export function readerOf(description: string, type: EcsType): Pick<EcsType, 'deserialize'> {
-  return description === describeType(type) ? type : evolved(parse(description), type);
+export function readerOf(
+  description: string,
+  type: EcsType,
+  makeOwn?: MakeOwn,
+): Pick<EcsType, 'deserialize'> {
+  return description === describeType(type) ? type : evolved(parse(description), type, makeOwn);
 }

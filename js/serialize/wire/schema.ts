@@ -19,7 +19,12 @@ export type Shape = { readonly leastSize: number } & (
   | { readonly kind: ScalarKind }
   | { readonly kind: 'Array' | 'Optional'; readonly item: EcsType }
   | { readonly kind: 'OneOf'; readonly members: Members }
-  | { readonly kind: 'Map'; readonly members: Members; defaultOf(name: string, type: EcsType): unknown }
+  | {
+      readonly kind: 'Map';
+      readonly members: Members;
+      /** The default that was passed for a field, or else what `makeOwn` gives, or else that of its type. */
+      defaultOf(name: string, type: EcsType, makeOwn?: () => unknown): unknown;
+    }
 );
 
 const shapes = new WeakMap<EcsType, Shape>();

@@ -171,6 +171,15 @@ describe('a receiver', () => {
     expect(picture(replica, [0, twin(1).id(), twin(2).id()])).toEqual(picture(world));
   });
 
+  it('tells two senders apart although Math.random is seeded', () => {
+    const random = vi.spyOn(Math, 'random').mockReturnValue(0.5);
+    const [first, second] = [pair(), pair()];
+    random.mockRestore();
+    first.receiver.apply(first.sender.diff());
+    second.sender.diff();
+    expect(() => first.receiver.apply(second.sender.diff())).toThrow("another sender's sequence");
+  });
+
   it('needs a full state after its world is reset', () => {
     const { world, replica, sender, receiver, sync } = pair();
     world.spawn(Tag);

@@ -1,5 +1,5 @@
 import { createWorld, getEntity, relation, trait, types, universe, type Entity, type Trait } from 'parvi';
-import { createCodec, Schemas } from 'parvi/serialize';
+import { createCodec, Schemas, type EcsType } from 'parvi/serialize';
 import { afterEach, describe, expect, it } from 'vitest';
 
 afterEach(() => universe.reset());
@@ -11,6 +11,15 @@ function migrate(before: object, record: object, after: object): unknown {
   world.spawn([Old, record] as never);
   createCodec({ It: New }).load(other, createCodec({ It: Old }).save(world));
   return getEntity(other, 1)!.get(New);
+}
+
+/** Saves a component's default value through one type and loads it through another. */
+function retype(component: unknown, before: EcsType, after: EcsType): unknown {
+  const It = component as Trait;
+  const [world, other] = [createWorld(), createWorld()];
+  world.spawn(It);
+  createCodec({ It: [It, after] }).load(other, createCodec({ It: [It, before] }).save(world));
+  return getEntity(other, 1)!.get(It);
 }
 
 describe('a schema that has changed', () => {
@@ -81,11 +90,11 @@ describe('a schema that has changed', () => {
       trait(() => ({ a: 1, b: 2 })),
     ];
     const [world, other] = [createWorld(), createWorld()];
-    world.spawn(Gone, Data, Pairs(world.spawn()));
+    world.spawn(Gone, Data({ a: 3, b: 4 }), Pairs(world.spawn()));
     const { Int, Double, Map } = Schemas;
     const bytes = createCodec({ A: Gone, B: Pairs, C: [Data, Map({ a: Int, b: Int })] }).save(world);
     createCodec({ C: [Data, Map({ b: Double, c: Int }, { c: 7 })] }).load(other, bytes);
-    expect(other.query(Data).map((entity) => entity.get(Data))).toEqual([{ b: 2, c: 7 }]);
+    expect(other.query(Data).map((entity) => entity.get(Data))).toEqual([{ a: 1, b: 4, c: 7 }]);
     expect(createCodec({}).load(other, bytes).size).toBe(2);
   });
 
@@ -112,6 +121,36 @@ describe('a schema that has changed', () => {
     const entity = world.spawn(New({ a: 2, b: 3 }), Later);
     createCodec({ It: New, Later }).restore(world, createCodec({ It: Old }).save(before));
     expect([entity.get(New), entity.has(Later)]).toEqual([{ a: 1, b: 5 }, false]);
+  });
+
+  it("gives a Schemas.Map's new field the default that it was passed, or else the component's", () => {
+    const { Int, Color3, Color4 } = Schemas;
+    const makeTint = () => ({ r: 1, g: 0, b: 0, a: 1 });
+    class Mage {
+      mana = 50;
+      level = 1;
+      tint = makeTint();
+    }
+    const before = Schemas.Map({ tint: Color3 });
+    const after = Schemas.Map({ mana: Int, level: Int, tint: Color4 }, { level: 7 });
+    const traits = [trait({ mana: 50, level: 1, tint: makeTint }), trait(() => ({ ...new Mage() }))];
+    for (const component of [Mage, ...traits])
+      expect(retype(component, before, after)).toEqual({ mana: 50, level: 7, tint: makeTint() });
+    const Bare = trait(() => ({}));
+    expect(retype(Bare, Schemas.Map({}), Schemas.Map({ mana: Int }))).toEqual({ mana: 0 });
+  });
+
+  it.each([
+    ['Vector3', 'Color3'],
+    ['Quaternion', 'Vector3'],
+    ['Color4', 'Color3'],
+  ] as const)('refuses to read a %s as a %s', (was, is) => {
+    const It = trait({ value: () => Schemas[was].create() });
+    expect(() =>
+      retype(It, Schemas.Map({ value: Schemas[was] }), Schemas.Map({ value: Schemas[is] })),
+    ).toThrow(
+      `in field "value", the type was Schemas.${was} and is now Schemas.${is}, which would lose data`,
+    );
   });
 
   it("lets a receiver follow a sender's other schema", () => {

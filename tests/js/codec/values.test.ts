@@ -108,6 +108,17 @@ describe('values', () => {
     expect(() => boxCodec.save(world)).toThrow('nested more than 64 deep');
   });
 
+  it('keeps every entry of a map or a set whose keys have died', () => {
+    const Grudges = trait({ sizes: () => new Map<Entity, number>(), seen: () => new Set<Entity>() });
+    const world = createWorld();
+    const [holder, ...foes] = [world.spawn(Grudges), world.spawn(), world.spawn()];
+    holder.set(Grudges, { sizes: new Map(foes.map((foe, i) => [foe, i])), seen: new Set(foes) });
+    for (const foe of foes) foe.destroy();
+    const { sizes, seen } = copyOf(createCodec({ Grudges }), world, holder)[0].get(Grudges)!;
+    expect([...sizes.values()]).toEqual([0, 1]);
+    expect([...seen].map((foe) => foe.isAlive())).toEqual([false, false]);
+  });
+
   it("refuses another world's entity", () => {
     const world = createWorld(Box({ value: createWorld().spawn() }));
     expect(() => boxCodec.save(world)).toThrow(
@@ -192,6 +203,42 @@ describe('an EcsType', () => {
     expect([...query(other, [Marker, 'enemy'])]).toEqual([at]);
     expect(() => createCodec({ Nested: [Nested, Schemas.Int] }).save(world)).toThrow(
       'Say how to reach a value',
+    );
+  });
+
+  it("leaves a factory's other fields at their defaults if it is a Schemas.Map, and otherwise is the whole", () => {
+    const Button = trait((): { text: string; clicks?: number } => ({ text: '', clicks: 0 }));
+    const world = createWorld();
+    const button = world.spawn(Button({ text: 'go' }));
+    const through = (type: EcsType) => copyOf(createCodec({ Button: [Button, type] }), world, button)[0];
+    expect(through(Schemas.Map({ text: Schemas.String })).get(Button)).toEqual({ text: 'go', clicks: 0 });
+    expect(through(jsonType()).get(Button)).toEqual({ text: 'go' });
+  });
+
+  it('reads at the offsets that it wrote at', () => {
+    const Count = trait(() => ({ count: 0 }));
+    const type: EcsType<{ count: number }> = {
+      serialize({ count }, builder) {
+        builder.writeUint8(builder.currentWriteOffset() + 1);
+        builder.writeUint32(count);
+      },
+      deserialize(reader) {
+        const offset = reader.readUint8();
+        reader.incrementReadOffset(4);
+        return { count: reader.getUint32(offset) };
+      },
+    };
+    const world = createWorld(Count({ count: 1 }));
+    const [copy] = copyOf(createCodec({ Count: [Count, type] }), world, world.spawn(Count({ count: 7 })));
+    expect(copy.get(Count)).toEqual({ count: 7 });
+  });
+
+  it('says so when a TypedArray of the store is too short for a loaded id', () => {
+    const Heat = defineComponent(() => ({ degrees: new Float32Array(4) }));
+    const world = createWorld();
+    const codec = createCodec({ Heat: [Heat, Schemas.Map({ degrees: Schemas.Float })] });
+    expect(() => copyOf(codec, world, world.spawn(Heat))).toThrow(
+      /^parvi: the value of entity 6 was not loaded, .* has 4 elements/,
     );
   });
 
