@@ -66,6 +66,10 @@ void Columns::spread_row(std::span<const Id> ids) {
     std::byte* rows = column.block.data();
     const std::size_t bytes = column.row_bytes;
     const std::byte* row = rows + (ids[0] * bytes);
+    if (!is_clustered(ids)) {
+      spread(rows, bytes, row, ids);
+      continue;
+    }
     // The rows of the first whole word, once they are filled, serve for every other in one copy.
     const std::byte* filled = nullptr;
     for_each_stretch(ids, [&](const Stretch& stretch) {

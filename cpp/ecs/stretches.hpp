@@ -44,6 +44,20 @@ inline std::uint32_t step_from(Id first) {
   return first % kWordIds == kWordIds - 1 ? kDown : 0;
 }
 
+// Whether most of a sample of a list's ids share a word with the next. If not, stretches are too short to
+// pay.
+[[gnu::noinline]] inline bool is_clustered(std::span<const Id> ids) {
+  constexpr std::size_t kSamples = 8;
+  if (ids.size() <= kSamples) return false;
+  std::size_t joined = 0;
+  for (std::size_t sample = 0; sample < kSamples; ++sample) {
+    // An odd distance, so that the samples do not all fall on the ends of words.
+    const std::size_t at = sample * (((ids.size() / kSamples) - 1) | 1U);
+    joined += static_cast<std::size_t>((ids[at] ^ ids[at + 1]) < kWordIds);
+  }
+  return joined >= kSamples - 2;
+}
+
 // Cuts a list into stretches. The visitor may overwrite the list up to the end of its stretch.
 template <typename Visit>
 void for_each_stretch(std::span<const Id> ids, const Visit& visit) {

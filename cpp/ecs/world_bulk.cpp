@@ -1,5 +1,5 @@
-// The part of World that works on listed ids. It takes a stretch at a time where nobody follows the changes,
-// and otherwise gives what the calls for one entity would give, by making them.
+// The part of World that works on listed ids. It takes a stretch at a time where ids are neighbours and
+// nobody follows the changes, and otherwise gives what the calls for one entity would give, by making them.
 
 #include <algorithm>
 
@@ -17,11 +17,14 @@ void World::spawn_many(std::uint32_t count) {
 std::uint32_t World::find_dead(std::uint32_t count) const {
   const Bitset& alive = entities_.alive();
   const std::span ids{scratch_.data(), count};
-  std::uint64_t dead = 0;
-  for_each_stretch(ids, [&](const Stretch& stretch) { dead |= stretch.bits & ~alive.word(stretch.word()); });
-  if (dead == 0) return count;
+  if (is_clustered(ids)) {
+    std::uint64_t dead = 0;
+    for_each_stretch(ids,
+                     [&](const Stretch& stretch) { dead |= stretch.bits & ~alive.word(stretch.word()); });
+    if (dead == 0) return count;
+  }
   std::uint32_t position = 0;
-  while (alive.test(ids[position])) ++position;
+  while (position < count && alive.test(ids[position])) ++position;
   return position;
 }
 
@@ -33,11 +36,16 @@ Id World::highest_listed(std::uint32_t count) const {
 
 std::uint32_t World::add_many(Component& component, std::uint32_t count) {
   Id* end = scratch_.data();
-  for_each_stretch(listed(count), [&](const Stretch& stretch) {
-    if (is_followed(component) || !stretch.is_distinct_in(~component.members.word(stretch.word()))) {
-      for (const Id id : stretch.ids) {
-        if (add(component, id)) *end++ = id;
-      }
+  const auto add_each = [&](std::span<const Id> ids) {
+    for (const Id id : ids) {
+      if (add(component, id)) *end++ = id;
+    }
+  };
+  const bool is_wordwise = !is_followed(component) && is_clustered(listed(count));
+  if (!is_wordwise) add_each(listed(count));
+  for_each_stretch(listed(is_wordwise ? count : 0), [&](const Stretch& stretch) {
+    if (!stretch.is_distinct_in(~component.members.word(stretch.word()))) {
+      add_each(stretch.ids);
       return;
     }
     component.members.set_word(stretch.word(), stretch.bits);
@@ -49,7 +57,7 @@ std::uint32_t World::add_many(Component& component, std::uint32_t count) {
 }
 
 void World::remove_many(Component& component, std::uint32_t count) {
-  if (is_followed(component) || component.index == kExcluded) {
+  if (is_followed(component) || component.index == kExcluded || !is_clustered(listed(count))) {
     for (const Id id : listed(count)) remove(component, id);
   } else {
     for_each_stretch(listed(count), [&](const Stretch& stretch) { component.lose(stretch); });

@@ -26,6 +26,15 @@ TEST(Stretch, IsWholeOnlyWithEveryIdOfAWordInOrder) {
   EXPECT_EQ(shape_of(ids), (Shape{{2, false}, {64, false}, {4, false}}));
 }
 
+TEST(Stretch, IsWorthCuttingOnlyAmongNeighbours) {
+  for (std::uint32_t count = 9; count < 1100; ++count) {
+    Ids ids = ids_from(count % kWordIds, count);
+    ASSERT_TRUE(is_clustered(ids)) << count;
+    for (Id& id : ids) id *= kWordIds;
+    ASSERT_FALSE(is_clustered(ids)) << count;
+  }
+}
+
 // Makes the same random changes to two worlds: to one in bulk, and to the other an entity at a time.
 class Twins {
  public:

@@ -59,7 +59,7 @@ function bars({ nanoseconds }, x, y, limitMs) {
  */
 export function chart({ machine, limitMs, cases }) {
   /** @param {Panel} panel */
-  const columnOf = ({ host, scale }) => `${host}, ${scale === 1 ? 'small' : `${scale} times`}`;
+  const columnOf = ({ host, scale }) => `${host}, ×${scale}`;
   const columns = [...new Set(cases.map(columnOf))];
   const rows = [...new Set(cases.map(({ workload }) => workload))];
   const names = Object.keys(cases[0].nanoseconds);

@@ -35,7 +35,7 @@ async function record(results, machine) {
     const { workload, scale } = /** @type {Case & { name: string }} */ (params);
     const times = [BULK, PER_ENTITY, ...over].map((name) => {
       const series = rounds.get(name);
-      return [name, series ? Number(median(series).toPrecision(3)) : null];
+      return [name, series ? Number(median(series).toPrecision(5)) : null];
     });
     return { workload, scale, host, nanoseconds: Object.fromEntries(times) };
   });
