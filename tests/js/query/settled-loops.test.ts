@@ -1,4 +1,4 @@
-import { getStore, trait, types } from 'parvi';
+import { getStore, Not, trait, types } from 'parvi';
 import { expect, test } from 'vitest';
 import { world } from '../world/fixtures.js';
 
@@ -6,13 +6,12 @@ const COUNT = 4000;
 
 test('a loop that has run a million times over still follows growth, between frames and in one', () => {
   const Body = trait({ age: types.f64(), at: types.vec2() }, { capacity: COUNT + 1 });
+  const Asleep = trait();
   const ids = world.spawnMany(COUNT, Body);
-  const grow = () => world.spawnMany(getStore(world, Body).age.length, Body);
+  const grow = () => world.spawnMany(getStore(world, Body).age.length, Body, Asleep);
   let frames = 0;
   const frame = (growAt = -1) => {
-    const bodies = world.query(Body);
-    bodies.length = COUNT;
-    bodies.updateEach(([body], _, index) => {
+    world.query(Body, Not(Asleep)).updateEach(([body], _, index) => {
       if (index === growAt) grow();
       body.age++;
       body.at[1] = body.age;

@@ -12,6 +12,7 @@ let copies = 0;
  * @returns {Make}
  */
 function writtenOut(make) {
+  // eslint-disable-next-line @typescript-eslint/no-implied-eval
   return new Function(`return ${String(make)} // ${copies++}`)();
 }
 
