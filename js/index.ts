@@ -1,4 +1,4 @@
-export { createActions, type ActionRecord, type Actions, type ActionsInitializer } from './actions.js';
+export { createActions, type ActionRecord, type Actions, type ActionsInitializer } from './world/actions.js';
 export { defineComponent, withParams } from './component/define-component.js';
 export {
   addComponent,
@@ -11,9 +11,9 @@ export {
   removeComponent,
   removeComponents,
   removeEntity,
-} from './component/entities.js';
-export { createEventQueue, type EventQueue, type LifecycleEvent } from './component/event-queue.js';
-export { getStore } from './component/get-store.js';
+} from './world/id-calls.js';
+export { createEventQueue, type EventQueue, type LifecycleEvent } from './world/event-queue.js';
+export { getStore } from './world/get-store.js';
 export {
   onAdd,
   onRemove,
@@ -28,7 +28,7 @@ export {
   Hierarchy,
   Wildcard,
   type RelationDefinition,
-} from './component/relations.js';
+} from './relation/define-relation.js';
 export type {
   Addable,
   AnyComponent,
@@ -43,10 +43,10 @@ export { unpackEntity } from './entity/handle.js';
 export type { Entity } from './entity/types.js';
 export { definePrefab } from './prefab/define-prefab.js';
 export { IsA } from './prefab/is-a.js';
-export { cacheQuery, createQuery } from './query/create-query.js';
-export { Not, Or } from './query/modifiers.js';
+export { cacheQuery, createQuery } from './term/create-query.js';
+export { Not, Or } from './term/modifiers.js';
 export { query } from './query/run.js';
-export { createAdded, createChanged, createRemoved } from './query/tracking.js';
+export { createAdded, createChanged, createRemoved } from './term/tracking.js';
 export type {
   EventType,
   InstancesFromParameters,
@@ -65,8 +65,8 @@ export type {
   StoresFromParameters,
   TrackingModifier,
 } from './query/types.js';
-export { ordered, type OrderedTrait } from './relation/ordered.js';
-export { OrderedList } from './relation/ordered-list.js';
+export { ordered, type OrderedTrait } from './ordered/ordered.js';
+export { OrderedList } from './ordered/ordered-list.js';
 export { relation } from './relation/relation.js';
 export type {
   ConcreteRelationPair,
@@ -78,9 +78,9 @@ export type {
   RelationTarget,
   WildcardTarget,
 } from './relation/types.js';
-export { runtimeInfo, type RuntimeInfo } from './runtime-info.js';
-export { shallowEqual } from './shallow-equal.js';
-export { $modifier, $queryRef, $relation, $relationPair } from './symbols.js';
+export { runtimeInfo, type RuntimeInfo } from './world/runtime-info.js';
+export { shallowEqual } from './base/shallow-equal.js';
+export { $modifier, $queryRef, $relation, $relationPair } from './base/symbols.js';
 export { IsExcluded, trait } from './trait/trait.js';
 export {
   isTypedField,
@@ -116,7 +116,7 @@ export type {
   TraitType,
   TraitValue,
 } from './trait/types.js';
-export { getEntity } from './world/read.js';
+export { getEntity } from './operation/read.js';
 export type { World, WorldOptions } from './world/types.js';
 export { universe } from './world/universe.js';
 export { createWorld } from './world/world.js';

@@ -17,7 +17,7 @@ inline constexpr std::uint32_t kHeaderBytes = 10;
 inline constexpr std::uint32_t kChecksumBytes = 4;
 inline constexpr std::uint32_t kMaxMessageBytes = 1U << 30U;
 
-// Why a message is refused. js/engine/envelope.ts has the words for each.
+// Why a message is refused. js/engine/snapshot/envelope.ts has the words for each.
 enum class Fault : std::uint8_t {
   kNone,
   kOutOfMemory,

@@ -1,8 +1,8 @@
-import { checkCallback } from '../errors.js';
+import { checkCallback } from '../base/errors.js';
+import { isComponentObject } from '../term/plain-values.js';
 import { Definition, NO_STORAGE, tokenFor } from '../trait/definition.js';
 import { joinParams } from '../trait/params.js';
 import { onAdd, onRemove, type AddHook, type RemoveHook } from './hooks.js';
-import { isComponentObject } from './plain-values.js';
 import type { AnyComponent, Component, ParamsOf } from './types.js';
 
 /**

@@ -1,13 +1,13 @@
-import { checkCallback, failure } from '../errors.js';
-import { asRelation } from '../relation/pair.js';
+import type { Hook } from '../base/attempt.js';
+import { checkCallback, failure } from '../base/errors.js';
+import { runningWorlds } from '../base/registry.js';
+import { $world } from '../base/symbols.js';
 import type { Relation } from '../relation/types.js';
-import { $world } from '../symbols.js';
+import { asRelation } from '../term/pair.js';
+import { toComponent } from '../term/plain-values.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
 import type { ExtractStore, Trait } from '../trait/types.js';
-import type { Hook } from '../world/attempt.js';
-import { runningWorlds } from '../world/registry.js';
 import type { World } from '../world/types.js';
-import { toComponent } from './plain-values.js';
 import type {
   AnyComponent,
   Component,

@@ -1,5 +1,5 @@
 import type { MainModule } from '../../wasm-build/generated/engine.js';
-import { failure, outOfMemory } from '../errors.js';
+import { failure, outOfMemory } from '../base/errors.js';
 import { Lease } from './lease.js';
 import { viewAt } from './module.js';
 import { kernelExports } from './parts/kernel.js';

@@ -1,5 +1,5 @@
 import type { MainModule } from '../../wasm-build/generated/engine.js';
-import { outOfMemory } from '../errors.js';
+import { outOfMemory } from '../base/errors.js';
 import { Lease } from './lease.js';
 import { viewAt } from './module.js';
 import { particlesExports } from './parts/particles.js';

@@ -1,4 +1,4 @@
-import { describe, failure } from '../errors.js';
+import { describe, failure } from '../base/errors.js';
 import { canShareMemory, engine } from './module.js';
 import { isNode, launches } from './worker.js';
 

@@ -1,8 +1,8 @@
 import type { MainModule, World as BoundWorld } from '../../wasm-build/generated/engine.js';
-import { cannotSpawn, outOfMemory } from '../errors.js';
+import { cannotSpawn, outOfMemory } from '../base/errors.js';
 import { MAX_ENTITIES, NO_MORE_IDS, TERM_WORDS, type Cascade, type Event, type Reuse } from './constants.js';
-import { NO_WORDS, ENDS_WORDS } from './views.js';
 import { engine, viewAt, type ViewConstructor } from './module.js';
+import { NO_WORDS, ENDS_WORDS } from './views.js';
 
 /** What the engine needs to know about a component. */
 export interface ComponentSpec {

@@ -1,9 +1,9 @@
-import { describe, failure } from '../errors.js';
-import { checkOptions, invalid } from '../particles/checks.js';
+import { checkOptions, invalid } from '../base/checks.js';
+import { describe, failure } from '../base/errors.js';
+import { $world } from '../base/symbols.js';
 import { ParticleSystem } from '../particles/particle-system.js';
-import { $world } from '../symbols.js';
-import { columnOf } from '../world/columns.js';
-import type { WorldState } from '../world/state.js';
+import { columnOf } from '../state/columns.js';
+import type { WorldState } from '../state/world-state.js';
 import { GlMirror, Mirror } from './mirror.js';
 import { extraSource, particleSource } from './particle-source.js';
 import type { Source } from './source.js';

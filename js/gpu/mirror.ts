@@ -1,6 +1,6 @@
-import { DISPOSE } from '../dispose.js';
-import { failure } from '../errors.js';
-import { checkWhole, invalid } from '../particles/checks.js';
+import { checkWhole, invalid } from '../base/checks.js';
+import { DISPOSE } from '../base/dispose.js';
+import { failure } from '../base/errors.js';
 import type { Source, Target } from './source.js';
 import type { GpuMirror, StepMode, VertexLayout } from './types.js';
 import type { WebGlTarget } from './webgl.js';

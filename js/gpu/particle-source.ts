@@ -1,5 +1,5 @@
-import { describe, failure } from '../errors.js';
-import { invalid } from '../particles/checks.js';
+import { invalid } from '../base/checks.js';
+import { describe, failure } from '../base/errors.js';
 import type { ParticleFields, ParticleSystem } from '../particles/particle-system.js';
 import { Particle } from '../particles/particle.js';
 import { systemStates } from '../particles/state.js';

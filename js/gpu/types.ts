@@ -1,5 +1,5 @@
+import type { Disposer } from '../base/dispose.js';
 import type { AnyComponent } from '../component/types.js';
-import type { Disposer } from '../dispose.js';
 import type { ParticleFields, ParticleSystem } from '../particles/particle-system.js';
 import type { Query } from '../query/types.js';
 import type { World } from '../world/types.js';

@@ -1,4 +1,4 @@
-import { failure } from '../errors.js';
+import { failure } from '../base/errors.js';
 import type { Rows, Source, Target } from './source.js';
 import type { VertexFormat, VertexLayout } from './types.js';
 

@@ -1,4 +1,4 @@
-import { failure } from '../errors.js';
+import { failure } from '../base/errors.js';
 import type { Rows, Source, Target } from './source.js';
 
 // GPUBufferUsage's values. A device from a Node package comes without that global.

@@ -1,11 +1,11 @@
-import { toComponent } from '../component/plain-values.js';
+import { failure } from '../base/errors.js';
 import type { EngineWorld } from '../engine/world.js';
-import { failure } from '../errors.js';
-import { isTerm } from '../query/modifiers.js';
 import { listedTerms } from '../query/run.js';
+import type { Store } from '../state/store.js';
+import type { WorldState } from '../state/world-state.js';
+import { isTerm } from '../term/modifiers.js';
+import { toComponent } from '../term/plain-values.js';
 import type { Field } from '../trait/definition.js';
-import type { WorldState } from '../world/state.js';
-import type { Store } from '../world/store.js';
 import { floatAttributes, type Rows, type Source } from './source.js';
 import type { GpuMirrorOptions, VertexFormat } from './types.js';
 

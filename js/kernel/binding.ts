@@ -1,11 +1,11 @@
+import { Attempt } from '../base/attempt.js';
 import { Sweep } from '../engine/kernel.js';
-import type { QueryCache } from '../query/cache.js';
-import type { LiveQuery } from '../query/live-query.js';
-import { Attempt } from '../world/attempt.js';
-import { reportChange } from '../world/change.js';
-import { notify } from '../world/notify.js';
-import type { WorldState } from '../world/state.js';
-import type { Store } from '../world/store.js';
+import { reportChange } from '../operation/change.js';
+import type { LiveQuery } from '../state/live-query.js';
+import { notify } from '../state/notify.js';
+import type { QueryCache } from '../state/query-cache.js';
+import type { Store } from '../state/store.js';
+import type { WorldState } from '../state/world-state.js';
 import type { Blueprint } from './blueprint.js';
 
 /** For each world, how to free each of its sweeps. These keep no kernel from being collected. */

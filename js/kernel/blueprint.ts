@@ -1,9 +1,9 @@
+import { failure } from '../base/errors.js';
+import { $definition, $terms, $tracker } from '../base/symbols.js';
 import { Event } from '../engine/constants.js';
-import { failure } from '../errors.js';
-import type { Presence } from '../query/layout.js';
-import { isModifier, OR_ID } from '../query/modifiers.js';
-import { isPair } from '../relation/pair.js';
-import { $definition, $terms, $tracker } from '../symbols.js';
+import type { Presence } from '../state/query-layout.js';
+import { isModifier, OR_ID } from '../term/modifiers.js';
+import { isPair } from '../term/pair.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
 import type { TypedSchema } from '../trait/types.js';
 import { cellsOf, guarded, recordOf, type Cell } from './cells.js';
@@ -27,7 +27,7 @@ export interface Outcome {
   readonly width: number;
 }
 
-/** The components that get a record, in the order of js/query/layout.ts. */
+/** The components that get a record, in the order of js/state/query-layout.ts. */
 function recordedTerms(terms: readonly unknown[]): [Definition, Presence][] {
   const found = terms.flatMap((term): [Definition | undefined, Presence][] => {
     if (!isModifier(term))

@@ -1,5 +1,5 @@
-import { describe, failure } from '../errors.js';
-import { $typedArray } from '../symbols.js';
+import { describe, failure } from '../base/errors.js';
+import { $typedArray } from '../base/symbols.js';
 import type { Dimension, TypedField } from '../trait/typed-fields.js';
 import { Element, type GraphField, type Term } from './graph.js';
 import { conditionFrom, nodeOf, ofWidth, toCondition, toNode, type Node } from './nodes.js';

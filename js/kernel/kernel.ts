@@ -1,11 +1,11 @@
-import { toComponent } from '../component/plain-values.js';
-import { DISPOSE } from '../dispose.js';
+import { checkOptions } from '../base/checks.js';
+import { DISPOSE } from '../base/dispose.js';
 import { letWorkersStart } from '../engine/jobs.js';
 import { threadsFor } from '../engine/threads.js';
-import { checkOptions } from '../particles/checks.js';
-import { isTerm } from '../query/modifiers.js';
 import { listedTerms } from '../query/run.js';
 import type { Query, QueryParameter } from '../query/types.js';
+import { isTerm } from '../term/modifiers.js';
+import { toComponent } from '../term/plain-values.js';
 import type { Scalar } from './node-types.js';
 import { Runner } from './runner.js';
 import type {

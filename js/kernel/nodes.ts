@@ -1,6 +1,6 @@
 // The objects behind Scalar, Vector, Matrix and Condition, whose types in node-types.ts document the methods.
 
-import { describe, failure } from '../errors.js';
+import { describe, failure } from '../base/errors.js';
 import { Element, type Op, type Term } from './graph.js';
 import { calculate, choose, compare, constant, converted, currentSession, inOneType } from './terms.js';
 import { logic, use } from './terms.js';

@@ -1,6 +1,6 @@
+import { invalid } from '../base/checks.js';
+import { failure } from '../base/errors.js';
 import type { CompiledKernel } from '../engine/kernel.js';
-import { failure } from '../errors.js';
-import { invalid } from '../particles/checks.js';
 import type { ParticleExtras, ParticleKernel } from '../particles/effect-types.js';
 import { ExtraLayout } from '../particles/extras.js';
 import { MAX_UNIFORMS, recordedKernels } from '../particles/kernel-force.js';

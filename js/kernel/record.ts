@@ -1,4 +1,4 @@
-import { checkCallback, describe, failure } from '../errors.js';
+import { checkCallback, describe, failure } from '../base/errors.js';
 import type { Cell } from './cells.js';
 import { Element, inOrder, type Term } from './graph.js';
 import { describeNode, Node, NumberNode } from './nodes.js';

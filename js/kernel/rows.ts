@@ -1,5 +1,5 @@
+import { failure } from '../base/errors.js';
 import { CompiledKernel } from '../engine/kernel.js';
-import { failure } from '../errors.js';
 import { cellsOf, recordOf } from './cells.js';
 import { encode } from './graph.js';
 import type { Scalar } from './node-types.js';

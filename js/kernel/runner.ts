@@ -1,9 +1,9 @@
+import { describe, failure } from '../base/errors.js';
+import { $terms } from '../base/symbols.js';
 import { CompiledKernel } from '../engine/kernel.js';
-import { describe, failure } from '../errors.js';
-import { isModifier } from '../query/modifiers.js';
-import { isPair } from '../relation/pair.js';
-import { $terms } from '../symbols.js';
-import { stateOf, type WorldState } from '../world/state.js';
+import { stateOf, type WorldState } from '../state/world-state.js';
+import { isModifier } from '../term/modifiers.js';
+import { isPair } from '../term/pair.js';
 import { Binding } from './binding.js';
 import { Blueprint } from './blueprint.js';
 import { ReductionNode } from './reductions.js';

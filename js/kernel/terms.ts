@@ -1,4 +1,4 @@
-import { failure } from '../errors.js';
+import { failure } from '../base/errors.js';
 import { Element, type Op, type Term } from './graph.js';
 
 /** What one call of a kernel's callback has done that can be judged only once it is over. */

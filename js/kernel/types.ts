@@ -1,4 +1,4 @@
-import type { Disposer } from '../dispose.js';
+import type { Disposer } from '../base/dispose.js';
 import type { AllTraits, QueryResultOptions } from '../query/types.js';
 import type { TypedArrayConstructor, TypedField } from '../trait/typed-fields.js';
 import type { IsTag, Trait } from '../trait/types.js';

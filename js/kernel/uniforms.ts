@@ -1,5 +1,5 @@
-import { isHandle } from '../entity/is-handle.js';
-import { describe, failure } from '../errors.js';
+import { describe, failure } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
 import { isTypedField, vectorFault } from '../trait/typed-fields.js';
 import { guarded, Shape } from './cells.js';
 import { Element } from './graph.js';

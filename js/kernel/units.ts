@@ -1,4 +1,4 @@
-import { failure } from '../errors.js';
+import { failure } from '../base/errors.js';
 import type { Dimension } from '../trait/typed-fields.js';
 
 /**

@@ -1,5 +1,5 @@
+import { checkWhole } from '../base/checks.js';
 import type { Triple } from '../engine/particles.js';
-import { checkWhole } from './checks.js';
 import type { Burst, EmitterShape } from './effect-types.js';
 import type { ExtraLayout, Starts } from './extras.js';
 import { checkFollow, type Leader } from './follow.js';

@@ -1,8 +1,8 @@
+import { checkOptions, invalid } from '../base/checks.js';
+import { describe, failure } from '../base/errors.js';
+import { $typedArray } from '../base/symbols.js';
 import type { ParticlePool } from '../engine/particles.js';
-import { describe, failure } from '../errors.js';
-import { $typedArray } from '../symbols.js';
 import type { TypedField } from '../trait/typed-fields.js';
-import { checkOptions, invalid } from './checks.js';
 import { Particle } from './particle.js';
 import { checkList, checkNumber, checkShare, isList, type Check } from './settings.js';
 

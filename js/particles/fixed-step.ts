@@ -1,4 +1,4 @@
-import { checkOptions, checkWhole, invalid } from './checks.js';
+import { checkOptions, checkWhole, invalid } from '../base/checks.js';
 
 /** The options of `createFixedStep`. */
 export interface FixedStepOptions {

@@ -1,12 +1,12 @@
 // A handle can read its own components, so following one brings none of the world's code into a bundle.
 
+import { checkFloat, checkOptions, invalid, isFloat } from '../base/checks.js';
+import { describe, failure } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
+import { $world } from '../base/symbols.js';
 import type { Triple } from '../engine/particles.js';
 import type { Handle } from '../entity/handle.js';
-import { isHandle } from '../entity/is-handle.js';
-import { describe, failure } from '../errors.js';
-import { $world } from '../symbols.js';
-import type { WorldState } from '../world/state.js';
-import { checkFloat, checkOptions, invalid, isFloat } from './checks.js';
+import type { WorldState } from '../state/world-state.js';
 import { isList, type Check } from './settings.js';
 
 /** A checked `follow` setting. It holds a handle, which knows when its id has gone to another entity. */

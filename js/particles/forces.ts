@@ -1,5 +1,5 @@
+import { checkWhole } from '../base/checks.js';
 import type { Triple } from '../engine/particles.js';
-import { checkWhole } from './checks.js';
 import type { ForceOptions } from './effect-types.js';
 import type { ExtraLayout } from './extras.js';
 import { checkFollow } from './follow.js';

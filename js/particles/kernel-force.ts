@@ -1,8 +1,8 @@
 // What parvi/kernel hands over for a kernel to be a force. None of its code is imported here.
 
+import { checkOptions, invalid } from '../base/checks.js';
+import { describe, failure } from '../base/errors.js';
 import type { CompiledKernel } from '../engine/kernel.js';
-import { describe, failure } from '../errors.js';
-import { checkOptions, invalid } from './checks.js';
 import type { ExtraLayout } from './extras.js';
 import { Particle } from './particle.js';
 import { checkList, checkNumber, isList } from './settings.js';

@@ -1,9 +1,9 @@
-import { DISPOSE } from '../dispose.js';
+import { checkFloat, checkOptions, checkTimeStep, checkVector, checkWhole, invalid } from '../base/checks.js';
+import { DISPOSE } from '../base/dispose.js';
+import { failure } from '../base/errors.js';
 import { jobDone } from '../engine/jobs.js';
 import { ParticlePool } from '../engine/particles.js';
 import { threadsFor } from '../engine/threads.js';
-import { failure } from '../errors.js';
-import { checkFloat, checkOptions, checkTimeStep, checkVector, checkWhole, invalid } from './checks.js';
 import type { Emitter, EmitterOptions, ExtraStarts, Force, ForceOptions } from './effect-types.js';
 import type { KernelForce, OverLife, ParticleExtras, Vec3Like } from './effect-types.js';
 import { emitterSpecies } from './emitters.js';

@@ -1,5 +1,5 @@
+import { failure } from '../base/errors.js';
 import type { EffectKind, ParticlePool, Triple } from '../engine/particles.js';
-import { failure } from '../errors.js';
 import type { Effect } from './effect-types.js';
 import { positionOf, type Leader } from './follow.js';
 import { ORIGIN } from './settings.js';

@@ -1,6 +1,6 @@
+import { checkFloat, checkOptions, checkVector, invalid } from '../base/checks.js';
+import { describe, failure } from '../base/errors.js';
 import type { Triple } from '../engine/particles.js';
-import { describe, failure } from '../errors.js';
-import { checkFloat, checkOptions, checkVector, invalid } from './checks.js';
 
 /**
  * Returns a frozen copy of a value, or throws. `before` is the setting that it is to replace, and `checked` has

@@ -1,7 +1,7 @@
-import { knownToken } from '../component/plain-values.js';
-import { isHandle } from '../entity/is-handle.js';
-import { failure } from '../errors.js';
-import { $modifier, $queryRef, $relationPair, $world } from '../symbols.js';
+import { failure } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
+import { $modifier, $queryRef, $relationPair, $world } from '../base/symbols.js';
+import { knownToken } from '../term/plain-values.js';
 import { definitionOf } from '../trait/definition.js';
 
 type Seen = Map<object, unknown>;

@@ -1,9 +1,9 @@
-import { toAddable } from '../component/plain-values.js';
-import { ChildOf } from '../component/relations.js';
+import { failure } from '../base/errors.js';
+import { $definition } from '../base/symbols.js';
 import type { AnyComponent, Prefab } from '../component/types.js';
-import { failure } from '../errors.js';
-import { asConcretePair, isPair, Pair } from '../relation/pair.js';
-import { $definition } from '../symbols.js';
+import { ChildOf } from '../relation/define-relation.js';
+import { asConcretePair, isPair, Pair } from '../term/pair.js';
+import { toAddable } from '../term/plain-values.js';
 import { Definition, definitionOf, NO_STORAGE, tokenFor } from '../trait/definition.js';
 import { checkParams, givenFields } from '../trait/values.js';
 import { Blueprint, type Ingredient } from './blueprint.js';

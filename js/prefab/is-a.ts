@@ -1,10 +1,10 @@
+import { describe, failure } from '../base/errors.js';
+import { $definition } from '../base/symbols.js';
 import type { Component, Prefab } from '../component/types.js';
-import { describe, failure } from '../errors.js';
-import { isWildcard } from '../relation/pair.js';
 import type { WildcardTarget } from '../relation/types.js';
-import { $definition } from '../symbols.js';
+import type { WorldState } from '../state/world-state.js';
+import { isWildcard } from '../term/pair.js';
 import { Definition, definitionOf, NO_STORAGE, tokenFor } from '../trait/definition.js';
-import type { WorldState } from '../world/state.js';
 import { lineageOf, type Blueprint } from './blueprint.js';
 
 // Being an instance is a tag for each prefab of the lineage, so a query on a prefab is as fast as any other.

@@ -1,11 +1,11 @@
+import { canGenerate, generate, literalKey, quote } from '../base/generate.js';
+import { differs } from '../base/shallow-equal.js';
+import { $alive } from '../base/symbols.js';
 import type { Handle } from '../entity/handle.js';
-import { canGenerate, generate, literalKey, quote } from '../generate.js';
-import { differs } from '../shallow-equal.js';
-import { $alive } from '../symbols.js';
+import type { Layout, Slot } from '../state/query-layout.js';
 import type { FieldArrays } from '../trait/accessors.js';
 import { isOddSource, joinLanes, lanesOf, toStoredSource, type Lane } from '../trait/cells.js';
 import type { Field } from '../trait/definition.js';
-import type { Layout, Slot } from './layout.js';
 import {
   checkRecord,
   commitValue,

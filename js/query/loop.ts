@@ -1,11 +1,11 @@
+import { differs, haveSameFields } from '../base/shallow-equal.js';
+import { $alive, $extras } from '../base/symbols.js';
 import type { Handle } from '../entity/handle.js';
-import { differs, haveSameFields } from '../shallow-equal.js';
-import { $alive, $extras } from '../symbols.js';
+import type { Layout, Slot } from '../state/query-layout.js';
+import type { Store } from '../state/store.js';
 import type { FieldArrays } from '../trait/accessors.js';
 import { toStored } from '../trait/cells.js';
 import { checkElement, notFields, type Fields } from '../trait/values.js';
-import type { Store } from '../world/store.js';
-import type { Layout, Slot } from './layout.js';
 
 /** What a user passes to `updateEach` and `readEach`. */
 export type LoopCallback = (state: unknown[], entity: Handle, index: number) => void;

@@ -1,10 +1,10 @@
+import { Attempt } from '../base/attempt.js';
+import { checkCallback, describe, failure } from '../base/errors.js';
 import type { Handle } from '../entity/handle.js';
-import { checkCallback, describe, failure } from '../errors.js';
-import { Attempt } from '../world/attempt.js';
-import { reportChange } from '../world/change.js';
-import type { WorldState } from '../world/state.js';
+import { reportChange } from '../operation/change.js';
+import { EMPTY_LAYOUT, layoutOf, type Layout, type Slot } from '../state/query-layout.js';
+import type { WorldState } from '../state/world-state.js';
 import { loopFor } from './generated-loop.js';
-import { EMPTY_LAYOUT, layoutOf, type Layout, type Slot } from './layout.js';
 import type { Changes, LoopCallback, Origin } from './loop.js';
 import { withStores } from './stores.js';
 import type { QueryResultOptions } from './types.js';

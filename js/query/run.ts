@@ -1,13 +1,13 @@
-import { toComponent } from '../component/plain-values.js';
+import { describe, failure } from '../base/errors.js';
+import { $definition } from '../base/symbols.js';
 import type { AnyComponent } from '../component/types.js';
 import type { Handle } from '../entity/handle.js';
-import { describe, failure } from '../errors.js';
-import { isConcrete, isPair, type Pair } from '../relation/pair.js';
-import { $definition } from '../symbols.js';
-import { stateOf, type WorldState } from '../world/state.js';
+import { layoutOf } from '../state/query-layout.js';
+import { stateOf, type WorldState } from '../state/world-state.js';
+import { isQuery, isTerm } from '../term/modifiers.js';
+import { isConcrete, isPair, type Pair } from '../term/pair.js';
+import { toComponent } from '../term/plain-values.js';
 import type { World } from '../world/types.js';
-import { layoutOf } from './layout.js';
-import { isQuery, isTerm } from './modifiers.js';
 import { bareResultMaker, toResult, type Result } from './result.js';
 import type { Query } from './types.js';
 

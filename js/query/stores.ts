@@ -1,9 +1,9 @@
+import { $alive } from '../base/symbols.js';
 import type { Handle } from '../entity/handle.js';
-import { $alive } from '../symbols.js';
+import type { Layout } from '../state/query-layout.js';
+import type { Store } from '../state/store.js';
+import type { WorldState } from '../state/world-state.js';
 import type { FieldArrays } from '../trait/accessors.js';
-import type { WorldState } from '../world/state.js';
-import type { Store } from '../world/store.js';
-import type { Layout } from './layout.js';
 
 /** Runs the callback of `useStores`. */
 export function withStores(

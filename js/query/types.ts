@@ -1,7 +1,7 @@
+import type { $modifier, $queryRef } from '../base/symbols.js';
 import type { AnyComponent, Component, ComponentClass, DefinedComponent } from '../component/types.js';
 import type { Entity } from '../entity/types.js';
 import type { Relation, RelationPair } from '../relation/types.js';
-import type { $modifier, $queryRef } from '../symbols.js';
 import type { ExtractStore, IsTag, TagTrait, Trait, TraitRecord } from '../trait/types.js';
 
 /** A term that wraps others, such as `Not(A)` or `Added(A)`. */

@@ -1,7 +1,7 @@
 import { createContext, createElement, useContext, type ReactElement, type ReactNode } from 'react';
-import type { ActionRecord } from '../actions.js';
-import { checkCallback, failure } from '../errors.js';
-import { stateOf } from '../world/state.js';
+import { checkCallback, failure } from '../base/errors.js';
+import { stateOf } from '../state/world-state.js';
+import type { ActionRecord } from '../world/actions.js';
 import type { World } from '../world/types.js';
 
 export const WorldContext = createContext<World | undefined>(undefined);

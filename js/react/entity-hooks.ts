@@ -1,11 +1,11 @@
 import { useEffect, useInsertionEffect, useMemo, useRef } from 'react';
+import { checkCallback } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
+import { haveSameFields, shallowEqual } from '../base/shallow-equal.js';
 import type { ComponentClass, Removable } from '../component/types.js';
-import { isHandle } from '../entity/is-handle.js';
 import type { Entity } from '../entity/types.js';
-import { checkCallback } from '../errors.js';
-import { asRelation } from '../relation/pair.js';
 import type { Relation, RelationPair } from '../relation/types.js';
-import { haveSameFields, shallowEqual } from '../shallow-equal.js';
+import { asRelation } from '../term/pair.js';
 import type { TagTrait, Trait, TraitRecord } from '../trait/types.js';
 import type { World } from '../world/types.js';
 import { acrossRestarts, useSource, type Source } from './source.js';

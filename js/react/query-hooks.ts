@@ -1,10 +1,10 @@
 import { useContext, useEffect } from 'react';
+import { $terms, $tracker } from '../base/symbols.js';
 import type { Entity } from '../entity/types.js';
-import { createQuery } from '../query/create-query.js';
-import { isModifier, isQuery } from '../query/modifiers.js';
 import type { Query, QueryParameter, QueryResult } from '../query/types.js';
-import { $terms, $tracker } from '../symbols.js';
-import { stateOf, type WorldState } from '../world/state.js';
+import { stateOf, type WorldState } from '../state/world-state.js';
+import { createQuery } from '../term/create-query.js';
+import { isModifier, isQuery } from '../term/modifiers.js';
 import { provided, WorldContext } from './context.js';
 import { stopAll, useSource, type Source } from './source.js';
 

@@ -1,7 +1,7 @@
+import { Attempt, type Listener } from '../base/attempt.js';
+import type { WorldState } from '../state/world-state.js';
 import type { Definition } from '../trait/definition.js';
-import { Attempt, type Listener } from '../world/attempt.js';
 import { onComponent } from '../world/events.js';
-import type { WorldState } from '../world/state.js';
 
 /** The kinds of event that a component has. */
 export type EventName = 'onAdd' | 'onRemove' | 'onChange';

@@ -1,13 +1,13 @@
+import { describe, failure } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
+import { $definition, $relation } from '../base/symbols.js';
 import { Cascade } from '../engine/constants.js';
-import { isHandle } from '../entity/is-handle.js';
-import { describe, failure } from '../errors.js';
-import { checkStaticTerms, isQuery, isTerm } from '../query/modifiers.js';
-import { $definition, $relation } from '../symbols.js';
+import { checkStaticTerms, isQuery, isTerm } from '../term/modifiers.js';
+import { isWildcard, Pair } from '../term/pair.js';
 import { definitionOf, type Definition } from '../trait/definition.js';
 import { trait } from '../trait/trait.js';
 import { isTypedField } from '../trait/typed-fields.js';
 import type { Norm, PlainSchema, Trait } from '../trait/types.js';
-import { isWildcard, Pair } from './pair.js';
 import type { Relation, RelationOptions } from './types.js';
 
 const CASCADES = new Map<unknown, Cascade>([

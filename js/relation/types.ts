@@ -1,6 +1,6 @@
-import type { Query, QueryParameter } from '../query/types.js';
-import type { $relation, $relationPair, $wildcard } from '../symbols.js';
+import type { $relation, $relationPair, $wildcard } from '../base/symbols.js';
 import type { Entity } from '../entity/types.js';
+import type { Query, QueryParameter } from '../query/types.js';
 import type { PlainSchema, Trait, TypedKeys } from '../trait/types.js';
 
 declare const $store: unique symbol;

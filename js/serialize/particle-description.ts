@@ -1,8 +1,8 @@
 // The JSON at the head of a saved particle system. docs/format.md specifies it.
 
-import { refusal } from '../engine/envelope.js';
+import { checkWhole, invalid } from '../base/checks.js';
 import type { ParticlePool, Triple } from '../engine/particles.js';
-import { checkWhole, invalid } from '../particles/checks.js';
+import { refusal } from '../engine/snapshot/envelope.js';
 import type { Member, Roster, Settings } from '../particles/roster.js';
 import { checkFlag, checkList, checkTriple } from '../particles/settings.js';
 import { reasonOf } from './wire/faults.js';

@@ -1,7 +1,7 @@
-import { MessageKind, open, refusal, seal } from '../engine/envelope.js';
+import { checkWhole } from '../base/checks.js';
+import { describe, failure } from '../base/errors.js';
 import type { ParticlePool, Triple } from '../engine/particles.js';
-import { describe, failure } from '../errors.js';
-import { checkWhole } from '../particles/checks.js';
+import { MessageKind, open, refusal, seal } from '../engine/snapshot/envelope.js';
 import type { Column } from '../particles/extras.js';
 import type { ParticleSystem } from '../particles/particle-system.js';
 import { Particle } from '../particles/particle.js';

@@ -1,4 +1,4 @@
-import { canGenerate, generate, literalKey, quote } from '../generate.js';
+import { canGenerate, generate, literalKey, quote } from '../base/generate.js';
 import { isOddSource, joinLanes, lanesOf, readCell, toStoredSource, writeCell } from './cells.js';
 import type { Definition, Field } from './definition.js';
 import { checkFields, isGiven, type Fields } from './values.js';

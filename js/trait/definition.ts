@@ -1,9 +1,9 @@
+import { Hooks } from '../base/listeners.js';
+import { $definition } from '../base/symbols.js';
 import { Cascade } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
 import type { Blueprint } from '../prefab/blueprint.js';
-import { $definition } from '../symbols.js';
-import { Hooks } from '../world/listeners.js';
-import type { WorldState } from '../world/state.js';
+import type { WorldState } from '../state/world-state.js';
 import type { AccessorFactory } from './accessors.js';
 import type { TypedArrayConstructor } from './typed-fields.js';
 import type { StoreType, Trait } from './types.js';

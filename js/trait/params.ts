@@ -1,5 +1,5 @@
-import { failure } from '../errors.js';
-import { $relationPair } from '../symbols.js';
+import { failure } from '../base/errors.js';
+import { $relationPair } from '../base/symbols.js';
 import { definitionOf } from './definition.js';
 
 // `[A, B]` is far more often a list that should have been spread than A with B as its params. So that is

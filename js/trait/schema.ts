@@ -1,8 +1,8 @@
-import { canShareMemory } from '../engine/module.js';
+import { describe, failure } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
+import { $typedArray } from '../base/symbols.js';
 import { MAX_ENTITIES } from '../engine/constants.js';
-import { isHandle } from '../entity/is-handle.js';
-import { describe, failure } from '../errors.js';
-import { $typedArray } from '../symbols.js';
+import { canShareMemory } from '../engine/module.js';
 import type { Field, Storage } from './definition.js';
 import { ENTITY_FIELD, isTypedField, types } from './typed-fields.js';
 import type { BufferTraitOptions } from './types.js';

@@ -1,4 +1,4 @@
-import { $definition } from '../symbols.js';
+import { $definition } from '../base/symbols.js';
 import { Definition } from './definition.js';
 import { joinParams } from './params.js';
 import { storageFor } from './schema.js';

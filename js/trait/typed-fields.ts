@@ -1,5 +1,5 @@
-import { describe, failure } from '../errors.js';
-import { $typedArray } from '../symbols.js';
+import { describe, failure } from '../base/errors.js';
+import { $typedArray } from '../base/symbols.js';
 
 /** The constructor of any TypedArray that can be a column. */
 export type TypedArrayConstructor =

@@ -1,6 +1,6 @@
-import { describe, failure } from '../errors.js';
-import { isPair, notATrait } from '../relation/pair.js';
-import { $modifier } from '../symbols.js';
+import { describe, failure } from '../base/errors.js';
+import { $modifier } from '../base/symbols.js';
+import { isPair, notATrait } from '../term/pair.js';
 import { definitionOf } from '../trait/definition.js';
 
 /**

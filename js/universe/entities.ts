@@ -1,6 +1,6 @@
 import type { Addable, ParamsOf, Removable } from '../component/types.js';
 import type { Handle } from '../entity/handle.js';
-import type { WorldState } from '../world/state.js';
+import type { WorldState } from '../state/world-state.js';
 import { addsTheSame, checkComponent, toAddable } from './component.js';
 import { Filter } from './filter.js';
 import type { Match, QueryInput, Terms } from './query-types.js';

@@ -1,8 +1,8 @@
+import { describe, failure } from '../base/errors.js';
 import type { Handle } from '../entity/handle.js';
-import { describe, failure } from '../errors.js';
-import { Not, Or } from '../query/modifiers.js';
+import type { WorldState } from '../state/world-state.js';
+import { Not, Or } from '../term/modifiers.js';
 import { definitionOf } from '../trait/definition.js';
-import type { WorldState } from '../world/state.js';
 import { checkComponent } from './component.js';
 
 const PART_NAMES = ['all', 'any', 'none'] as const;

@@ -1,9 +1,9 @@
 import type { Handle } from '../entity/handle.js';
-import { isPair } from '../relation/pair.js';
+import type { Store } from '../state/store.js';
+import type { WorldState } from '../state/world-state.js';
+import { isPair } from '../term/pair.js';
 import { definitionOf } from '../trait/definition.js';
 import { IsExcluded } from '../trait/trait.js';
-import type { WorldState } from '../world/state.js';
-import type { Store } from '../world/store.js';
 import type { Parts } from './filter.js';
 
 /**

@@ -1,6 +1,6 @@
+import { checkCallback, describe, failure } from '../base/errors.js';
 import type { Handle } from '../entity/handle.js';
-import { checkCallback, describe, failure } from '../errors.js';
-import type { WorldState } from '../world/state.js';
+import type { WorldState } from '../state/world-state.js';
 import { Filter } from './filter.js';
 import type { Match, QueryInput, Terms } from './query-types.js';
 import { Recheck } from './recheck.js';

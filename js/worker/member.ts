@@ -1,4 +1,4 @@
-import { describe, failure } from '../errors.js';
+import { describe, failure } from '../base/errors.js';
 import { isGreeting, type Greeting, type Reply, type Task } from './protocol.js';
 import type { AnyWorker } from './types.js';
 import { watch, type Watched } from './watch.js';

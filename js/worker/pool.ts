@@ -1,6 +1,6 @@
-import { DISPOSE } from '../dispose.js';
-import { isHandle } from '../entity/is-handle.js';
-import { checkCallback, describe, failure } from '../errors.js';
+import { DISPOSE } from '../base/dispose.js';
+import { checkCallback, describe, failure } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
 import { coreCount } from './host.js';
 import { Member } from './member.js';
 import { messageOf, type Task } from './protocol.js';

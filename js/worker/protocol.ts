@@ -1,4 +1,4 @@
-import { describe } from '../errors.js';
+import { describe } from '../base/errors.js';
 
 /** The only message that `serve` posts on a worker's own port, which stays free for the user's messages. */
 export interface Greeting {

@@ -1,4 +1,4 @@
-import { describe, failure } from '../errors.js';
+import { describe, failure } from '../base/errors.js';
 import { nodeModule } from './host.js';
 import { messageOf, type Greeting, type Reply, type Task } from './protocol.js';
 import type { Job } from './types.js';

@@ -1,9 +1,9 @@
-import { describe, failure } from '../errors.js';
-import { $definition, $world } from '../symbols.js';
+import { describe, failure } from '../base/errors.js';
+import { $definition, $world } from '../base/symbols.js';
+import type { Store } from '../state/store.js';
+import type { WorldState } from '../state/world-state.js';
 import type { Defined, Definition } from '../trait/definition.js';
 import type { Trait } from '../trait/types.js';
-import type { WorldState } from '../world/state.js';
-import type { Store } from '../world/store.js';
 import type { World } from '../world/types.js';
 import type { NamedTraits, OnlyBuffers, Shared, SharedStores } from './types.js';
 

@@ -1,7 +1,7 @@
-import { isHandle } from '../entity/is-handle.js';
-import { describe, failure } from '../errors.js';
-import { $world } from '../symbols.js';
-import type { WorldState } from '../world/state.js';
+import { describe, failure } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
+import { $world } from '../base/symbols.js';
+import type { WorldState } from '../state/world-state.js';
 
 /** Copies ids or handles into at most `count` slices, none empty, whose lengths differ by at most one. */
 export function slicesOf(world: WorldState, entities: unknown, count: number): Uint32Array[] {

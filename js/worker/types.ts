@@ -1,4 +1,4 @@
-import type { Disposer } from '../dispose.js';
+import type { Disposer } from '../base/dispose.js';
 import type { ExtractStore, Trait } from '../trait/types.js';
 import type { World } from '../world/types.js';
 

@@ -1,13 +1,13 @@
+import type { Listener } from '../base/attempt.js';
+import { checkCallback } from '../base/errors.js';
+import type { Listeners } from '../base/listeners.js';
+import { $definition } from '../base/symbols.js';
 import type { Handle } from '../entity/handle.js';
-import { checkCallback } from '../errors.js';
+import { pairAccepts } from '../operation/read.js';
 import { listedTerms } from '../query/run.js';
-import { asPair, isConcrete, isPair, type Pair } from '../relation/pair.js';
-import { $definition } from '../symbols.js';
+import type { WorldState } from '../state/world-state.js';
+import { asPair, isConcrete, isPair, type Pair } from '../term/pair.js';
 import { definitionOf } from '../trait/definition.js';
-import type { Listener } from './attempt.js';
-import type { Listeners } from './listeners.js';
-import { pairAccepts } from './read.js';
-import type { WorldState } from './state.js';
 
 function subscribe(
   world: WorldState,

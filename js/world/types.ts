@@ -1,5 +1,5 @@
+import type { Disposer } from '../base/dispose.js';
 import type { Addable, DefinedComponent, Removable } from '../component/types.js';
-import type { Disposer } from '../dispose.js';
 import type { Entity, GetRecord, SetRecord } from '../entity/types.js';
 import type {
   Query,

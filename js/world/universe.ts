@@ -1,7 +1,7 @@
+import { Attempt } from '../base/attempt.js';
+import { registry, runningWorlds } from '../base/registry.js';
 import type { Query } from '../query/types.js';
-import { Attempt } from './attempt.js';
-import { registry, runningWorlds } from './registry.js';
-import { checkUnpinned } from './store.js';
+import { checkUnpinned } from '../state/store.js';
 import type { World } from './types.js';
 
 /** All the worlds of this realm. */

@@ -1,20 +1,20 @@
+import type { Listener } from '../base/attempt.js';
+import { DISPOSE } from '../base/dispose.js';
+import { describe, failure } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
+import { $alive, $world } from '../base/symbols.js';
 import type { Addable } from '../component/types.js';
-import { DISPOSE } from '../dispose.js';
 import { NO_ID, Reuse, WORLD_ENTITY } from '../engine/constants.js';
 import { Handle } from '../entity/handle.js';
-import { isHandle } from '../entity/is-handle.js';
-import { describe, failure } from '../errors.js';
+import { spawn } from '../operation/add.js';
+import { addMany, destroyMany, removeMany, spawnMany } from '../operation/bulk.js';
+import { Lifetime } from '../operation/lifetime.js';
+import { spawnQuietly } from '../operation/quiet.js';
 import { queryEntities, queryFirst } from '../query/run.js';
-import { asPair, isPair } from '../relation/pair.js';
-import { $alive, $world } from '../symbols.js';
+import { WorldState } from '../state/world-state.js';
+import { asPair, isPair } from '../term/pair.js';
 import { definitionOf } from '../trait/definition.js';
-import { spawn } from './add.js';
-import type { Listener } from './attempt.js';
-import { addMany, destroyMany, removeMany, spawnMany } from './bulk.js';
 import { onComponent, onLifecycle, onQuery } from './events.js';
-import { Lifetime } from './lifetime.js';
-import { spawnQuietly } from './quiet.js';
-import { WorldState } from './state.js';
 import type { World, WorldOptions } from './types.js';
 
 /** Makes a world. With `lazy`, it starts nothing until `world.init()`. */

@@ -1,4 +1,4 @@
-import { outOfMemory } from '../../errors.js';
+import { outOfMemory } from '../../base/errors.js';
 import { engine, viewAt } from '../module.js';
 
 interface PartCalls {

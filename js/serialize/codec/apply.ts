@@ -1,14 +1,14 @@
 // Takes a message into a world. All that can fail comes first and changes nothing: the engine checks the structure
 // and draws a plan, JavaScript reads the values, and both reserve. Then come the departures, and then the commit.
 
+import { Attempt } from '../../base/attempt.js';
+import { describe, failure } from '../../base/errors.js';
 import { MAX_ENTITIES } from '../../engine/constants.js';
-import { Fault, faultError, MessageKind, refusal } from '../../engine/envelope.js';
-import { EngineLayout } from '../../engine/layout.js';
-import { EnginePlan, Intent, PlanList, type Edges, type EngineMirror } from '../../engine/plan.js';
-import { describe, failure } from '../../errors.js';
-import { Attempt } from '../../world/attempt.js';
-import { endlessListeners, MAX_ROUNDS } from '../../world/notify.js';
-import type { WorldState } from '../../world/state.js';
+import { Fault, faultError, MessageKind, refusal } from '../../engine/snapshot/envelope.js';
+import { EngineLayout } from '../../engine/snapshot/layout.js';
+import { EnginePlan, Intent, PlanList, type Edges, type EngineMirror } from '../../engine/snapshot/plan.js';
+import { endlessListeners, MAX_ROUNDS } from '../../state/notify.js';
+import type { WorldState } from '../../state/world-state.js';
 import { reasonOf } from '../wire/faults.js';
 import { arrive } from './arrivals.js';
 import { decode, type Batches, type Part, type Reading } from './decode.js';

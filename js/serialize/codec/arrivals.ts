@@ -1,15 +1,15 @@
 // The wrapper's part of a commit: handles, the values that JavaScript holds, and then the listeners.
 
+import type { Attempt } from '../../base/attempt.js';
+import { $alive } from '../../base/symbols.js';
 import { NO_ID } from '../../engine/constants.js';
-import { PlanList, type Edges } from '../../engine/plan.js';
+import { PlanList, type Edges } from '../../engine/snapshot/plan.js';
 import type { Handle } from '../../entity/handle.js';
-import { $alive } from '../../symbols.js';
-import type { Attempt } from '../../world/attempt.js';
-import { reportChange } from '../../world/change.js';
-import { commitSpawn } from '../../world/commit.js';
-import { deliverAll, type Notice } from '../../world/signals.js';
-import type { WorldState } from '../../world/state.js';
-import type { Store } from '../../world/store.js';
+import { reportChange } from '../../operation/change.js';
+import { commitSpawn } from '../../operation/commit.js';
+import { deliverAll, type Notice } from '../../state/signals.js';
+import type { Store } from '../../state/store.js';
+import type { WorldState } from '../../state/world-state.js';
 import type { Batch } from './batch.js';
 import type { Batches, Reading } from './decode.js';
 import { inHookOrder } from './departures.js';

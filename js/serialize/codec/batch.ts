@@ -1,7 +1,7 @@
 import { NO_ID } from '../../engine/constants.js';
-import type { EnginePlan } from '../../engine/plan.js';
-import type { WorldState } from '../../world/state.js';
-import type { Store } from '../../world/store.js';
+import type { EnginePlan } from '../../engine/snapshot/plan.js';
+import type { Store } from '../../state/store.js';
+import type { WorldState } from '../../state/world-state.js';
 import { rowAt, writeSlot, type Place, type Slot } from './slots.js';
 import { StreamWriter } from './stream.js';
 

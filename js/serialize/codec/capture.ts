@@ -1,10 +1,10 @@
 // Writes the values that JavaScript holds, for a save and for a sender.
 
+import { describe, failure } from '../../base/errors.js';
 import { NO_ID } from '../../engine/constants.js';
-import { extentOf } from '../../engine/image.js';
-import { describe, failure } from '../../errors.js';
-import type { WorldState } from '../../world/state.js';
-import type { Store } from '../../world/store.js';
+import { extentOf } from '../../engine/snapshot/image.js';
+import type { Store } from '../../state/store.js';
+import type { WorldState } from '../../state/world-state.js';
 import { reasonOf } from '../wire/faults.js';
 import type { Catalog, Entry } from './entries.js';
 import { valuesPerRow } from './schema.js';

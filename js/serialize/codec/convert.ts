@@ -1,7 +1,7 @@
 // Values of fields whose type has changed, or that have moved between a plain array and a column.
 
-import { isHandle } from '../../entity/is-handle.js';
-import { describe, failure } from '../../errors.js';
+import { describe, failure } from '../../base/errors.js';
+import { isHandle } from '../../base/is-handle.js';
 import { readCell, writeCell } from '../../trait/cells.js';
 import type { Field } from '../../trait/definition.js';
 import { vectorFault } from '../../trait/typed-fields.js';

@@ -1,8 +1,8 @@
-import { MessageKind, open } from '../../engine/envelope.js';
-import { writeWorld } from '../../engine/image.js';
-import { Intent, type Edges } from '../../engine/plan.js';
-import { checkOptions, checkWhole } from '../../particles/checks.js';
-import { stateOf } from '../../world/state.js';
+import { checkOptions, checkWhole } from '../../base/checks.js';
+import { MessageKind, open } from '../../engine/snapshot/envelope.js';
+import { writeWorld } from '../../engine/snapshot/image.js';
+import { Intent, type Edges } from '../../engine/snapshot/plan.js';
+import { stateOf } from '../../state/world-state.js';
 import { apply } from './apply.js';
 import { capture } from './capture.js';
 import { bindUsed, entriesOf, ownLayout, startOrderings, type Catalog } from './entries.js';

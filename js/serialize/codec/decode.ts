@@ -1,11 +1,11 @@
 // Reads the values that JavaScript holds, and runs the factories of those that a message lacks. It changes nothing.
 
+import { describe } from '../../base/errors.js';
 import { NO_ID } from '../../engine/constants.js';
-import { Intent, PlanList, type EnginePlan } from '../../engine/plan.js';
-import { describe } from '../../errors.js';
+import { Intent, PlanList, type EnginePlan } from '../../engine/snapshot/plan.js';
+import type { Store } from '../../state/store.js';
+import type { WorldState } from '../../state/world-state.js';
 import { readCell } from '../../trait/cells.js';
-import type { Store } from '../../world/store.js';
-import type { WorldState } from '../../world/state.js';
 import { badBytes, inField } from '../wire/faults.js';
 import { Batch } from './batch.js';
 import { checkedForColumn, widened } from './convert.js';

@@ -1,13 +1,13 @@
 // What a message takes from a world. Listeners hear of it first, while the data is there, and may change anything.
 
+import type { Attempt } from '../../base/attempt.js';
 import { NO_ID, Reuse } from '../../engine/constants.js';
-import { PlanList, type Edges } from '../../engine/plan.js';
+import { PlanList, type Edges } from '../../engine/snapshot/plan.js';
 import type { Handle } from '../../entity/handle.js';
-import type { Attempt } from '../../world/attempt.js';
-import { destroyListed } from '../../world/destroy.js';
-import { notify } from '../../world/notify.js';
-import { announceRemoval, concludeRemoval, type Removal } from '../../world/remove.js';
-import type { Store } from '../../world/store.js';
+import { destroyListed } from '../../operation/destroy.js';
+import { announceRemoval, concludeRemoval, type Removal } from '../../operation/remove.js';
+import { notify } from '../../state/notify.js';
+import type { Store } from '../../state/store.js';
 import type { Reading } from './decode.js';
 
 interface Loss {

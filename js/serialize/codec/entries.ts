@@ -1,13 +1,13 @@
 // The components of a codec, from what createCodec is given.
 
-import { knownToken, toComponent } from '../../component/plain-values.js';
+import { describe, failure } from '../../base/errors.js';
 import { NO_ID } from '../../engine/constants.js';
-import { EngineLayout, type PartLayout } from '../../engine/layout.js';
-import { describe, failure } from '../../errors.js';
+import { EngineLayout, type PartLayout } from '../../engine/snapshot/layout.js';
 import { INSTANCE } from '../../prefab/is-a.js';
+import type { WorldState } from '../../state/world-state.js';
+import { knownToken, toComponent } from '../../term/plain-values.js';
 import { definitionOf, type Definition } from '../../trait/definition.js';
 import { IsExcluded } from '../../trait/trait.js';
-import type { WorldState } from '../../world/state.js';
 import { isEcsType, type EcsType } from '../wire/ecs-type.js';
 import { describeType } from '../wire/evolve.js';
 import { reasonOf } from '../wire/faults.js';

@@ -1,7 +1,7 @@
-import { versionOf } from '../../engine/image.js';
+import { failure } from '../../base/errors.js';
 import { engine } from '../../engine/module.js';
-import { failure } from '../../errors.js';
-import type { WorldState } from '../../world/state.js';
+import { versionOf } from '../../engine/snapshot/image.js';
+import type { WorldState } from '../../state/world-state.js';
 
 /** Lets a job that the pool has not finished, which may be writing columns, come to its end. */
 export function finishPendingJob(): void {

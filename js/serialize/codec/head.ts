@@ -1,8 +1,8 @@
 // A body is the length of its head, the head, and the structure. JavaScript has the head, and the engine the rest.
 
-import { refusal } from '../../engine/envelope.js';
+import { refusal } from '../../engine/snapshot/envelope.js';
+import type { WorldState } from '../../state/world-state.js';
 import { reasonOf } from '../wire/faults.js';
-import type { WorldState } from '../../world/state.js';
 import { StreamReader, StreamWriter } from './stream.js';
 
 const LENGTH_BYTES = 4;

@@ -1,8 +1,8 @@
 // Matches a message's components and fields with a codec's, by name.
 
+import { describe, failure } from '../../base/errors.js';
 import { NO_ID } from '../../engine/constants.js';
-import type { PartLayout } from '../../engine/layout.js';
-import { describe, failure } from '../../errors.js';
+import type { PartLayout } from '../../engine/snapshot/layout.js';
 import type { EcsType } from '../wire/ecs-type.js';
 import { readerOf } from '../wire/evolve.js';
 import { inField } from '../wire/faults.js';

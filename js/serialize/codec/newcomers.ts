@@ -1,8 +1,8 @@
+import { $die } from '../../base/symbols.js';
 import { NO_ID } from '../../engine/constants.js';
-import type { EnginePlan } from '../../engine/plan.js';
+import type { EnginePlan } from '../../engine/snapshot/plan.js';
 import { Handle } from '../../entity/handle.js';
-import { $die } from '../../symbols.js';
-import type { WorldState } from '../../world/state.js';
+import type { WorldState } from '../../state/world-state.js';
 import type { EntityFinder } from './stream.js';
 
 /**

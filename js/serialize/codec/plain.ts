@@ -1,7 +1,7 @@
 // Values that need no EcsType: each is a tag and then what that tag calls for. docs/format.md lists them.
 
-import { isHandle } from '../../entity/is-handle.js';
-import { failure } from '../../errors.js';
+import { failure } from '../../base/errors.js';
+import { isHandle } from '../../base/is-handle.js';
 import { badBytes, inField, tooDeep } from '../wire/faults.js';
 import { MAX_DEPTH, MAX_ITEMS } from '../wire/limits.js';
 import type { EntityFinder, StreamReader, StreamWriter } from './stream.js';

@@ -1,9 +1,9 @@
+import { checkWhole } from '../../base/checks.js';
+import { isHandle } from '../../base/is-handle.js';
 import { NO_ID } from '../../engine/constants.js';
-import { MessageKind, open, refusal } from '../../engine/envelope.js';
-import { EngineMirror, Intent } from '../../engine/plan.js';
-import { isHandle } from '../../entity/is-handle.js';
-import { checkWhole } from '../../particles/checks.js';
-import type { WorldState } from '../../world/state.js';
+import { MessageKind, open, refusal } from '../../engine/snapshot/envelope.js';
+import { EngineMirror, Intent } from '../../engine/snapshot/plan.js';
+import type { WorldState } from '../../state/world-state.js';
 import { apply } from './apply.js';
 import type { Catalog } from './entries.js';
 import { refusing, splitBody } from './head.js';

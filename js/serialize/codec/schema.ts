@@ -1,6 +1,6 @@
 // What a message says of its components: their names, and the names and types of their fields.
 
-import { describe } from '../../errors.js';
+import { describe } from '../../base/errors.js';
 import { badBytes } from '../wire/faults.js';
 import { isKnownType, type FieldType } from './field-types.js';
 import type { StreamReader, StreamWriter } from './stream.js';

@@ -1,6 +1,6 @@
-import { EngineImage } from '../../engine/image.js';
-import type { EngineLayout } from '../../engine/layout.js';
-import type { WorldState } from '../../world/state.js';
+import { EngineImage } from '../../engine/snapshot/image.js';
+import type { EngineLayout } from '../../engine/snapshot/layout.js';
+import type { WorldState } from '../../state/world-state.js';
 import { bindUsed, ownLayout, type Catalog } from './entries.js';
 import { finishPendingJob, whileUnchanged } from './guard.js';
 import { finishHead, startHead } from './head.js';

@@ -1,8 +1,8 @@
 // A sender's copy of the values that JavaScript holds. They are compared as bytes, which sees inside objects too.
 
 import { NO_ID } from '../../engine/constants.js';
-import type { EngineImage } from '../../engine/image.js';
-import type { WorldState } from '../../world/state.js';
+import type { EngineImage } from '../../engine/snapshot/image.js';
+import type { WorldState } from '../../state/world-state.js';
 import { sameBytes } from './batch.js';
 import { capture, type Captured } from './capture.js';
 import type { Catalog } from './entries.js';

@@ -1,16 +1,16 @@
 // A slot is one value of each row of a component: a field, or all of it. It hides how that is stored.
 
+import { describe, failure } from '../../base/errors.js';
+import { isHandle } from '../../base/is-handle.js';
 import { NO_ID } from '../../engine/constants.js';
 import type { Handle } from '../../entity/handle.js';
-import { isHandle } from '../../entity/is-handle.js';
-import { describe, failure } from '../../errors.js';
-import { rosterOf } from '../../relation/ordered-roster.js';
+import { rosterOf } from '../../ordered/ordered-roster.js';
+import type { Store } from '../../state/store.js';
+import type { WorldState } from '../../state/world-state.js';
+import type { FieldArrays } from '../../trait/accessors.js';
 import { readCell, writeCell } from '../../trait/cells.js';
 import type { Definition, Field } from '../../trait/definition.js';
 import { checkFields, withMadeDefaults } from '../../trait/values.js';
-import type { FieldArrays } from '../../trait/accessors.js';
-import type { WorldState } from '../../world/state.js';
-import type { Store } from '../../world/store.js';
 import type { EcsType } from '../wire/ecs-type.js';
 import { inField } from '../wire/faults.js';
 import { shapeOf } from '../wire/schema.js';

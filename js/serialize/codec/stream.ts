@@ -1,10 +1,10 @@
 // The part of a message that JavaScript writes and reads: names, and the values that the engine does not hold.
 
+import { failure } from '../../base/errors.js';
+import { isHandle } from '../../base/is-handle.js';
+import { $alive, $world } from '../../base/symbols.js';
 import type { Handle } from '../../entity/handle.js';
-import { isHandle } from '../../entity/is-handle.js';
-import { failure } from '../../errors.js';
-import { $alive, $world } from '../../symbols.js';
-import type { WorldState } from '../../world/state.js';
+import type { WorldState } from '../../state/world-state.js';
 import { ByteBuffer, mapEntities, selectRange } from '../wire/byte-buffer.js';
 import type { EcsType } from '../wire/ecs-type.js';
 import { badBytes, misfit } from '../wire/faults.js';

@@ -1,6 +1,6 @@
-import { DISPOSE } from '../../dispose.js';
-import { failure } from '../../errors.js';
-import type { WorldState } from '../../world/state.js';
+import { DISPOSE } from '../../base/dispose.js';
+import { failure } from '../../base/errors.js';
+import type { WorldState } from '../../state/world-state.js';
 
 let collected: FinalizationRegistry<Tenancy> | undefined;
 

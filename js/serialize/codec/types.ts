@@ -1,5 +1,5 @@
+import type { Disposer } from '../../base/dispose.js';
 import type { AnyComponent } from '../../component/types.js';
-import type { Disposer } from '../../dispose.js';
 import type { World } from '../../world/types.js';
 import type { EcsType } from '../wire/ecs-type.js';
 

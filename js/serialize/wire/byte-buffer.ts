@@ -1,5 +1,5 @@
-import { isHandle } from '../../entity/is-handle.js';
-import { describe, failure } from '../../errors.js';
+import { describe, failure } from '../../base/errors.js';
+import { isHandle } from '../../base/is-handle.js';
 import { ByteStore, checkCount } from './byte-store.js';
 import { badBytes, misfit } from './faults.js';
 import { MAX_BYTES, MAX_STRING_BYTES } from './limits.js';

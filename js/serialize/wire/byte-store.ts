@@ -1,4 +1,4 @@
-import { describe, failure } from '../../errors.js';
+import { describe, failure } from '../../base/errors.js';
 import { badBytes } from './faults.js';
 import { MAX_BYTES } from './limits.js';
 import * as fit from './numbers.js';

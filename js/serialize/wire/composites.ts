@@ -1,4 +1,4 @@
-import { describe, failure } from '../../errors.js';
+import { describe, failure } from '../../base/errors.js';
 import { deepCopy } from '../../prefab/copy.js';
 import { ByteBuffer } from './byte-buffer.js';
 import { isEcsType, type EcsType } from './ecs-type.js';

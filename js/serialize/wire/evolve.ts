@@ -1,4 +1,4 @@
-import { failure } from '../../errors.js';
+import { failure } from '../../base/errors.js';
 import type { ByteBuffer } from './byte-buffer.js';
 import { arrayOf, mapOf, oneOf, optionalOf } from './composites.js';
 import type { EcsType } from './ecs-type.js';

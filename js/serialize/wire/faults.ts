@@ -1,4 +1,4 @@
-import { describe, failure } from '../../errors.js';
+import { describe, failure } from '../../base/errors.js';
 import { MAX_DEPTH } from './limits.js';
 
 /** The error for a value that its wire type cannot hold. */

@@ -1,4 +1,4 @@
-import { isHandle } from '../../entity/is-handle.js';
+import { isHandle } from '../../base/is-handle.js';
 import type { EcsType } from './ecs-type.js';
 import { badBytes, misfit, tooDeep, underField } from './faults.js';
 import { MAX_DEPTH } from './limits.js';

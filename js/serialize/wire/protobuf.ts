@@ -1,4 +1,4 @@
-import { describe, failure } from '../../errors.js';
+import { describe, failure } from '../../base/errors.js';
 import type { EcsType } from './ecs-type.js';
 import { badBytes, misfit, reasonOf, tooDeep, underField } from './faults.js';
 import { MAX_DEPTH } from './limits.js';

@@ -1,4 +1,4 @@
-import { describe, failure } from '../../errors.js';
+import { describe, failure } from '../../base/errors.js';
 import type { ByteBuffer } from './byte-buffer.js';
 import { badBytes, misfit } from './faults.js';
 import { int32 } from './numbers.js';

@@ -8,7 +8,7 @@ import {
   seal,
   snapshotCalls,
   type MessageKind,
-} from '../../../js/engine/envelope.js';
+} from '../../../js/engine/snapshot/envelope.js';
 import { Random } from '../model/random.js';
 import { seeds, TIMEOUT } from '../model/seeds.js';
 import { codec, play, validate } from './game.js';

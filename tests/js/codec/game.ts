@@ -20,10 +20,10 @@ import {
   type World,
 } from 'parvi';
 import { createCodec, Schemas } from 'parvi/serialize';
-import { isHandle } from '../../../js/entity/is-handle.js';
+import { isHandle } from '../../../js/base/is-handle.js';
 import { definitionOf } from '../../../js/trait/definition.js';
 import { faultOf } from '../../../js/engine/parts/checks.js';
-import { stateOf } from '../../../js/world/state.js';
+import { stateOf } from '../../../js/state/world-state.js';
 import type { Random } from '../model/random.js';
 
 export class Spring {

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { ChildOf, createWorld, getEntity, IsA, IsExcluded, universe, type World } from 'parvi';
 import { afterEach, expect, it } from 'vitest';
-import { isHandle } from '../../../js/entity/is-handle.js';
+import { isHandle } from '../../../js/base/is-handle.js';
 import * as rare from './golden/rare.js';
 import * as scene from './golden/scene.js';
 

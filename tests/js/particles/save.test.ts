@@ -3,7 +3,7 @@ import { trait, types } from 'parvi';
 import { ParticleSystem } from 'parvi/particles';
 import { createCodec, restoreParticles, saveParticles } from 'parvi/serialize';
 import { describe, expect, test } from 'vitest';
-import { CHECKSUM_BYTES, HEADER_BYTES, MessageKind, seal } from '../../../js/engine/envelope.js';
+import { CHECKSUM_BYTES, HEADER_BYTES, MessageKind, seal } from '../../../js/engine/snapshot/envelope.js';
 import { useWorld } from '../gpu/fakes.js';
 import { Random } from '../model/random.js';
 import { BUSY_FIELDS, busyEffect, digestOf } from './busy-effect.js';

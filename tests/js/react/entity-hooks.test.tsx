@@ -14,7 +14,7 @@ import { useHas, useTag, useTarget, useTargets, useTrait, useTraitEffect } from 
 import { useEffect, useLayoutEffect } from 'react';
 import { flushSync } from 'react-dom';
 import { describe, expect, test, vi } from 'vitest';
-import { $world } from '../../../js/symbols.js';
+import { $world } from '../../../js/base/symbols.js';
 import { definitionOf } from '../../../js/trait/definition.js';
 import { App, change, modes, show, useFreshWorld, world } from './harness.js';
 

@@ -15,7 +15,7 @@ import {
 import { useQuery, useQueryFirst, useTrait } from 'parvi/react';
 import { useEffect, useState } from 'react';
 import { describe, expect, test, vi } from 'vitest';
-import { LiveQuery } from '../../../js/query/live-query.js';
+import { LiveQuery } from '../../../js/state/live-query.js';
 import { App, change, modes, show, useFreshWorld, world } from './harness.js';
 
 useFreshWorld();

@@ -2,7 +2,7 @@ import { createWorld, trait, types, universe } from 'parvi';
 import type { Entity, QueryParameter, QueryResult, Trait, World } from 'parvi';
 import { afterEach, beforeEach, expect } from 'vitest';
 import { faultOf } from '../../../js/engine/parts/checks.js';
-import { runningWorlds } from '../../../js/world/registry.js';
+import { runningWorlds } from '../../../js/base/registry.js';
 
 /** A new world for each test. Afterwards the engine's invariants must hold in every world that is left. */
 export let world: World;

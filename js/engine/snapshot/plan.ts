@@ -1,0 +1,138 @@
+// Reading messages in the engine. cpp/snapshot/plan.hpp has the contracts.
+
+import { outOfMemory } from '../../base/errors.js';
+import { EXCLUDED_COMPONENT, NO_ID } from '../constants.js';
+import { viewAt } from '../module.js';
+import { NO_WORDS } from '../views.js';
+import type { EngineWorld } from '../world.js';
+import { snapshotCalls, type MessageKind } from './envelope.js';
+import type { EngineLayout } from './layout.js';
+
+export const Intent = { load: 0, restore: 1, follow: 2, switch: 3 } as const;
+export type Intent = (typeof Intent)[keyof typeof Intent];
+
+export const PlanList = { cuts: 0, departures: 1, arrivals: 2, changes: 3 } as const;
+export type PlanList = (typeof PlanList)[keyof typeof PlanList];
+
+/** A source and a target for each entry, side by side. Without a pair the target is NO_ID. */
+export type Edges = Int32Array;
+
+/** Which entity of a replica stands for each id of its sender. */
+export class EngineMirror {
+  readonly address = snapshotCalls().snapshot_create_mirror();
+
+  constructor() {
+    if (this.address === 0) throw outOfMemory('making a receiver');
+  }
+
+  /** NO_ID if there is none. */
+  localOf(world: EngineWorld, id: number): number {
+    return snapshotCalls().snapshot_local_of(this.address, world.address, id);
+  }
+
+  clear(): void {
+    snapshotCalls().snapshot_clear_mirror(this.address);
+  }
+
+  free(): void {
+    snapshotCalls().snapshot_delete_mirror(this.address);
+  }
+}
+
+/** The changes that take a world to what a message says. Its lists are good until the next `draw`. */
+export class EnginePlan {
+  readonly #calls = snapshotCalls();
+  readonly #world: EngineWorld;
+  readonly #address: number;
+
+  constructor(world: EngineWorld, layout: EngineLayout, intent: Intent, mirror: EngineMirror | undefined) {
+    this.#world = world;
+    this.#address = this.#calls.snapshot_create_plan(
+      world.address,
+      layout.address,
+      intent,
+      mirror?.address ?? 0,
+    );
+    if (this.#address === 0) throw outOfMemory('reading a message');
+  }
+
+  /** `structure` is a view of the engine's memory. Returns a Fault. */
+  read(structure: Uint8Array, kind: MessageKind, savedParts: number, maxIds: number): number {
+    const { byteOffset, length } = structure;
+    return this.#calls.snapshot_read(this.#address, byteOffset, length, kind, savedParts, maxIds);
+  }
+
+  /** Returns a Fault. */
+  draw(): number {
+    return this.#calls.snapshot_draw(this.#address);
+  }
+
+  faultyPart(): number {
+    return this.#calls.snapshot_faulty_part(this.#address);
+  }
+
+  commit(sequence: number): void {
+    // Changes of no ids, which move the counts that a loop in progress watches.
+    this.#world.addMany(EXCLUDED_COMPONENT, 0);
+    this.#world.removeMany(EXCLUDED_COMPONENT, 0);
+    this.#calls.snapshot_commit(this.#address, sequence);
+  }
+
+  /** The id that an entity of the message will have, or NO_ID. */
+  resolve(id: number): number {
+    return this.#calls.snapshot_resolve(this.#address, id);
+  }
+
+  /** The generation that an entity of the message will be spawned with, or -1 if it is not to be spawned. */
+  newbornGeneration(id: number): number {
+    return this.#calls.snapshot_newborn_generation(this.#address, id);
+  }
+
+  spawns(): number {
+    return this.#calls.snapshot_spawns(this.#address);
+  }
+
+  /** How many entities the message gives a component, or lists the targets of. */
+  holders(part: number): number {
+    return this.#calls.snapshot_holders(this.#address, part);
+  }
+
+  highestArrival(part: number, countsTargets: boolean): number {
+    return this.#calls.snapshot_highest(this.#address, part, Number(countsTargets));
+  }
+
+  /** The ids to destroy, as sources. */
+  doomed(): Edges {
+    return this.#edgesAt(this.#calls.snapshot_entities(this.#address, 1));
+  }
+
+  /** For each entity to spawn, its id in the message and that in the world. */
+  newborn(): Edges {
+    return this.#edgesAt(this.#calls.snapshot_entities(this.#address, 0));
+  }
+
+  list(part: number, list: PlanList): Edges {
+    return this.#edgesAt(this.#calls.snapshot_edges(this.#address, part, list));
+  }
+
+  /** A section's holders or pairs, or the ids that have cells in one of its columns. Good until the next call. */
+  savedRows(part: number, column = NO_ID): Edges {
+    const list = this.#calls.snapshot_rows(this.#address, part, column);
+    if (list === 0) throw outOfMemory('reading a message');
+    return this.#edgesAt(list);
+  }
+
+  /** A copy of a column's cells, which is aligned for any TypedArray. */
+  savedCells(part: number, column: number, bytes: number): ArrayBuffer {
+    return viewAt(Uint8Array, this.#calls.snapshot_cells(this.#address, part, column), bytes).slice().buffer;
+  }
+
+  free(): void {
+    this.#calls.snapshot_delete_plan(this.#address);
+  }
+
+  #edgesAt(list: number): Edges {
+    const size = this.#calls.snapshot_edges_size(list);
+    return size === 0 ? NO_WORDS : viewAt(Int32Array, this.#calls.snapshot_edges_data(list), size * 2);
+  }
+}

@@ -1,0 +1,30 @@
+import { Attempt } from '../base/attempt.js';
+import { failure } from '../base/errors.js';
+import { deliverAll, type Notice } from './signals.js';
+import type { WorldState } from './world-state.js';
+
+/** How often listeners may undo each other's work within one operation. */
+export const MAX_ROUNDS = 100;
+
+/** The error for listeners that go on for more than MAX_ROUNDS. */
+export function endlessListeners(action: string): Error {
+  return failure(
+    `listeners kept adding things back while ${action}, ${MAX_ROUNDS} times over, so the rest were not called. ` +
+      'Look for onRemove hooks that add what the other removes.',
+  );
+}
+
+/** After a change: delivers its notices, and then tells the observers of the queries that it touched. */
+export function notify(world: WorldState, attempt: Attempt, notices?: Notice[]): void {
+  const all = world.queries.observed > 0 ? world.queries.withTransitions(notices) : notices;
+  if (all !== undefined) deliverAll(all, attempt);
+}
+
+/** Ends an operation that has called nobody so far: notifies, and throws what there is to throw. */
+export function finish(world: WorldState, notices: Notice[] | undefined, overrun: Error | undefined): void {
+  const all = world.queries.observed > 0 ? world.queries.withTransitions(notices) : notices;
+  if (all === undefined && overrun === undefined) return;
+  const attempt = new Attempt(overrun);
+  if (all !== undefined) deliverAll(all, attempt);
+  attempt.finish();
+}

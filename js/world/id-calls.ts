@@ -1,0 +1,160 @@
+import { describe, failure } from '../base/errors.js';
+import { isHandle } from '../base/is-handle.js';
+import type { AnyComponent, ParamsOf, Prefab } from '../component/types.js';
+import { NO_ID, Reuse, WORLD_ENTITY } from '../engine/constants.js';
+import type { EngineWorld } from '../engine/world.js';
+import { addTo, spawnId } from '../operation/add.js';
+import { destroyId } from '../operation/destroy.js';
+import { addQuietly, removeQuietly, spawnQuietly } from '../operation/quiet.js';
+import { removeAll } from '../operation/remove.js';
+import { IsA, prefabsOf } from '../prefab/is-a.js';
+import type { Relation } from '../relation/types.js';
+import { stateOf, type WorldState } from '../state/world-state.js';
+import { checkStaticTerms, EVEN_EXCLUDED, isModifier } from '../term/modifiers.js';
+import { asRelation } from '../term/pair.js';
+import { findComponent, toAddable } from '../term/plain-values.js';
+import { definitionOf } from '../trait/definition.js';
+import type { World } from './types.js';
+
+// The functions of bitECS. They speak in ids, and take any value as a component.
+
+/**
+ * Makes an entity and returns its id. Each argument is a component, `withParams(component, params)`, a pair
+ * or a prefab.
+ *
+ * @example
+ * const eid = addEntity(world, IsA(Ship), withParams(Name, 'hero'), ChildOf(scene));
+ */
+export function addEntity(world: World, ...components: AnyComponent[]): number {
+  const state = stateOf(world, 'addEntity');
+  const id = spawnQuietly(state, components);
+  if (id === NO_ID) return addAnyEntity(state, ...components);
+  state.forgetHandle(id);
+  return id;
+}
+
+function addAnyEntity(state: WorldState, ...args: unknown[]): number {
+  for (let i = 0; i < args.length; i++) args[i] = toAddable(args[i], 'addEntity');
+  // Plain values have their stand-ins by now.
+  const id = spawnQuietly(state, args);
+  if (id === NO_ID) return spawnId(state, args);
+  state.forgetHandle(id);
+  return id;
+}
+
+/**
+ * Destroys an entity, with those that its relations take along, and does nothing if it is gone already. Their
+ * ids are not reused before {@link flushRemovedEntities}, so a stale id cannot be mistaken for a new entity.
+ */
+export function removeEntity(world: World, eid: number): void {
+  const state = stateOf(world, 'removeEntity');
+  const id = state.idOf(eid, 'the entity to remove');
+  if (id > WORLD_ENTITY && destroyId(state, id, Reuse.afterFlush)) state.killHandle(id);
+}
+
+/** Lets the ids that `removeEntity` has held back be used again. Call it once a frame. */
+export function flushRemovedEntities(world: World): void {
+  stateOf(world, 'flushRemovedEntities').engine?.flushRemoved();
+}
+
+/** Whether a living entity has this id. As in bitECS, 0 is no entity. */
+export function entityExists(world: World, eid: number): boolean {
+  stateOf(world, 'entityExists');
+  const given: unknown = eid;
+  const id = isHandle(given) ? given.entityId : given;
+  return typeof id === 'number' && id !== WORLD_ENTITY && world.has(eid);
+}
+
+/** Gives an entity components. One that it has already is left as it is, and its hooks do not run. */
+export function addComponents(world: World, eid: number, ...components: AnyComponent[]): void {
+  const state = stateOf(world, 'addComponents');
+  const id = state.livingId(eid, 'the entity to add to');
+  const args: unknown[] = components;
+  for (let i = 0; i < args.length; i++) args[i] = toAddable(args[i], 'addComponents');
+  if (args.length !== 1 || !addQuietly(state, id, args[0])) addTo(state, state.handleOf(id), ...args);
+}
+
+/** As {@link addComponents}, for one component and its params. */
+export function addComponent<C extends AnyComponent>(
+  world: World,
+  eid: number,
+  component: C,
+  params?: NoInfer<ParamsOf<C>>,
+  ...rest: []
+): void {
+  if (rest.length > 0)
+    throw failure('addComponent takes one component and its params. Use addComponents.', TypeError);
+  const state = stateOf(world, 'addComponent');
+  if (params === undefined && addQuietly(state, state.livingId(eid, 'the entity to add to'), component))
+    return;
+  addComponents(world, eid, params === undefined ? component : [component, params]);
+}
+
+/** Whether an entity has a component or a pair, or is an instance of a prefab. */
+export function hasComponent(world: World, eid: number, component: AnyComponent): boolean {
+  const state = stateOf(world, 'hasComponent');
+  const id = state.idOf(eid, 'the entity to look at');
+  const term = findComponent(component, 'hasComponent');
+  if (id < 0 || term === undefined) return false;
+  const definition = definitionOf(term);
+  if (definition !== undefined) return state.stores[definition.index]?.has(id) ?? false;
+  if (!isModifier(term)) return state.handleOf(id).has(term);
+  checkStaticTerms([term], 'hasComponent');
+  return state.queries.view([term, EVEN_EXCLUDED], true).query.matches(id);
+}
+
+function remove(world: World, eid: number, components: unknown[], reset: boolean, caller: string): void {
+  const state = stateOf(world, caller);
+  const id = state.livingId(eid, 'the entity to remove from');
+  const terms = components.map((component) => findComponent(component, caller));
+  if (terms.length === 1 && removeQuietly(state, id, terms[0])) return;
+  removeAll(
+    state,
+    state.handleOf(id),
+    terms.filter((term) => term !== undefined),
+    reset,
+  );
+}
+
+/** Takes a component from an entity. Its remove hooks get `reset`, which asks them to clear its data. */
+export function removeComponent(world: World, eid: number, component: AnyComponent, reset = true): void {
+  if (typeof reset !== 'boolean') throw notAFlag(reset);
+  const state = stateOf(world, 'removeComponent');
+  if (!removeQuietly(state, state.livingId(eid, 'the entity to remove from'), component))
+    remove(world, eid, [component], reset, 'removeComponent');
+}
+
+function notAFlag(reset: unknown): Error {
+  return failure(
+    `removeComponent was given ${describe(reset)} as "reset". Pass true or false, or use removeComponents.`,
+    TypeError,
+  );
+}
+
+/** Takes components from an entity, with `reset` true. */
+export function removeComponents(world: World, eid: number, ...components: AnyComponent[]): void {
+  remove(world, eid, components, true, 'removeComponents');
+}
+
+/** The prefabs that an entity is an instance of, with those that they inherit from. */
+export function getRelationTargets(world: World, eid: number, relation: typeof IsA): Prefab[];
+/** The ids of an entity's targets in a relation. */
+export function getRelationTargets(world: World, eid: number, relation: Relation): number[];
+export function getRelationTargets(world: World, eid: number, relation: unknown): unknown[] {
+  const state = stateOf(world, 'getRelationTargets');
+  const id = state.idOf(eid, 'the entity to look at');
+  if (relation === IsA) return id < 0 ? [] : prefabsOf(state, id).map(({ definition }) => definition.trait);
+  const store = state.stores[asRelation(relation, 'getRelationTargets').index];
+  if (id < 0 || store === undefined || !store.has(id)) return [];
+  return store.definition.isExclusive
+    ? [store.firstTarget(id)]
+    : listedTargets(state.running(), store.index, id);
+}
+
+function listedTargets(engine: EngineWorld, relation: number, id: number): number[] {
+  const count = engine.listTargets(relation, id);
+  const list = engine.list(count);
+  const targets = new Array<number>(count);
+  for (let i = 0; i < count; i++) targets[i] = list[i];
+  return targets;
+}
