@@ -24,10 +24,16 @@ export function checkTimeStep(dt: unknown): number {
   return dt;
 }
 
-export function checkWhole(name: string, value: unknown, least: number, most = Infinity): number {
+export function checkWhole(
+  name: string,
+  value: unknown,
+  least: number,
+  most = Infinity,
+  advice = '',
+): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most) return value;
   const range = most === Infinity ? `of ${least} or more` : `from ${least} to ${most}`;
-  throw invalid(name, `a whole number ${range}`, value);
+  throw invalid(name, `a whole number ${range}`, value, advice);
 }
 
 /** Returns a copy, so that what was checked is what is used. */

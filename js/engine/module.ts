@@ -67,11 +67,3 @@ export type ViewConstructor<View> = new (buffer: ArrayBufferLike, offset: number
 export function viewAt<View>(Kind: ViewConstructor<View>, address: number, length: number): View {
   return new Kind(engine().memory.buffer, address, length);
 }
-
-/** Whether the engine's memory can be posted to a worker. In a browser that takes cross-origin isolation. */
-export function canShareMemory(): boolean {
-  return (
-    typeof SharedArrayBuffer !== 'undefined' &&
-    (globalThis.crossOriginIsolated as boolean | undefined) !== false
-  );
-}

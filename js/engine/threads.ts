@@ -1,9 +1,10 @@
-import { describe, failure } from '../base/errors.js';
-import { canShareMemory, engine } from './module.js';
+import { checkWhole } from '../base/checks.js';
+import { canShareMemory, coreCount, HOW_TO_ISOLATE } from '../base/host.js';
+import { engine } from './module.js';
 import { isNode, launches } from './worker.js';
 
 /** The most threads that a call may ask for: `ThreadPool::kMaxThreads`. */
-export const MAX_THREADS = 256;
+const MAX_THREADS = 256;
 /** Past this many threads a step is bound by memory, and each further worker only costs. */
 const MAX_DEFAULT_THREADS = 8;
 const START_TIMEOUT_MS = 10_000;
@@ -11,9 +12,7 @@ const START_TIMEOUT_MS = 10_000;
 let cores: number | undefined;
 
 function defaultThreads(): number {
-  cores ??= isNode()
-    ? process.getBuiltinModule('node:os').availableParallelism()
-    : (globalThis.navigator as Navigator | undefined)?.hardwareConcurrency || 1;
+  cores ??= coreCount();
   return Math.min(cores, MAX_DEFAULT_THREADS);
 }
 
@@ -24,10 +23,7 @@ function workersMissing(): boolean {
 /** Why no further worker can be had, if that is so. A worker that was only late clears it by arriving. */
 function obstacle(): string | undefined {
   if (!canShareMemory()) {
-    return (
-      'this page is not cross-origin isolated, so memory cannot be shared with workers. Serve it with ' +
-      '"Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp".'
-    );
+    return `this page is not cross-origin isolated, so memory cannot be shared with workers. ${HOW_TO_ISOLATE}.`;
   }
   const late = workersMissing() && performance.now() - launches.lastAt > START_TIMEOUT_MS;
   const cause = launches.failure ?? (late ? `no answer in ${START_TIMEOUT_MS / 1000} s` : undefined);
@@ -48,19 +44,8 @@ export function threadStatus(): { threads: number; reason: string | undefined } 
 
 /** Checks a caller's thread count, and returns the count to give the pool. */
 export function threadsFor(requested: unknown = defaultThreads()): number {
-  if (
-    typeof requested !== 'number' ||
-    !Number.isInteger(requested) ||
-    requested < 1 ||
-    requested > MAX_THREADS
-  ) {
-    throw failure(
-      `threads must be a whole number from 1 to ${MAX_THREADS}, but is ${describe(requested)}. ` +
-        'Leave it out to suit the device.',
-      typeof requested === 'number' ? RangeError : TypeError,
-    );
-  }
-  return obstacle() === undefined ? requested : Math.min(requested, engine().module.readyWorkers() + 1);
+  const threads = checkWhole('threads', requested, 1, MAX_THREADS, 'Leave it out to suit the device.');
+  return obstacle() === undefined ? threads : Math.min(threads, engine().module.readyWorkers() + 1);
 }
 
 /** Whether a worker has been asked for and is still expected. */

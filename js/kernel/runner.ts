@@ -1,7 +1,8 @@
 import { describe, failure } from '../base/errors.js';
+import { stateOf } from '../base/state-of.js';
 import { $terms } from '../base/symbols.js';
 import { CompiledKernel } from '../engine/kernel.js';
-import { stateOf, type WorldState } from '../state/world-state.js';
+import type { WorldState } from '../state/world-state.js';
 import { isModifier } from '../term/modifiers.js';
 import { isPair } from '../term/pair.js';
 import { Binding } from './binding.js';

@@ -1,8 +1,9 @@
+import { stateOf } from '../base/state-of.js';
 import { $alive, $definition } from '../base/symbols.js';
 import type { Handle } from '../entity/handle.js';
 import type { Entity } from '../entity/types.js';
 import type { Store } from '../state/store.js';
-import { stateOf, type WorldState } from '../state/world-state.js';
+import type { WorldState } from '../state/world-state.js';
 import { termsOf } from '../term/modifiers.js';
 import { asPair, asRelation, isConcrete, type Pair } from '../term/pair.js';
 import { definitionOf, type Definition } from '../trait/definition.js';

@@ -1,8 +1,8 @@
 import { failure } from '../base/errors.js';
+import { stateOf } from '../base/state-of.js';
 import type { Handle } from '../entity/handle.js';
 import type { Entity } from '../entity/types.js';
 import type { Relation } from '../relation/types.js';
-import { stateOf } from '../state/world-state.js';
 import { asRelation } from '../term/pair.js';
 import type { Trait } from '../trait/types.js';
 import type { World } from '../world/types.js';

@@ -1,9 +1,10 @@
 import { describe, failure } from '../base/errors.js';
+import { stateOf } from '../base/state-of.js';
 import { $definition } from '../base/symbols.js';
 import type { AnyComponent } from '../component/types.js';
 import type { Handle } from '../entity/handle.js';
 import { layoutOf } from '../state/query-layout.js';
-import { stateOf, type WorldState } from '../state/world-state.js';
+import type { WorldState } from '../state/world-state.js';
 import { isQuery, isTerm } from '../term/modifiers.js';
 import { isConcrete, isPair, type Pair } from '../term/pair.js';
 import { toComponent } from '../term/plain-values.js';

@@ -1,6 +1,6 @@
 import { createContext, createElement, useContext, type ReactElement, type ReactNode } from 'react';
 import { checkCallback, failure } from '../base/errors.js';
-import { stateOf } from '../state/world-state.js';
+import { stateOf } from '../base/state-of.js';
 import type { ActionRecord } from '../world/actions.js';
 import type { World } from '../world/types.js';
 

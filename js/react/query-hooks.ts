@@ -1,8 +1,9 @@
 import { useContext, useEffect } from 'react';
+import { stateOf } from '../base/state-of.js';
 import { $terms, $tracker } from '../base/symbols.js';
 import type { Entity } from '../entity/types.js';
 import type { Query, QueryParameter, QueryResult } from '../query/types.js';
-import { stateOf, type WorldState } from '../state/world-state.js';
+import type { WorldState } from '../state/world-state.js';
 import { createQuery } from '../term/create-query.js';
 import { isModifier, isQuery } from '../term/modifiers.js';
 import { provided, WorldContext } from './context.js';

@@ -1,12 +1,13 @@
 import { useContext, useMemo } from 'react';
 import { describe, failure } from '../base/errors.js';
 import { isHandle } from '../base/is-handle.js';
+import { stateOf } from '../base/state-of.js';
 import { $alive, $definition, $world } from '../base/symbols.js';
 import { WORLD_ENTITY } from '../engine/constants.js';
 import type { Handle } from '../entity/handle.js';
 import { heldStore, pairAccepts, targetsOf } from '../operation/read.js';
 import type { RelationPair } from '../relation/types.js';
-import { stateOf, type WorldState } from '../state/world-state.js';
+import type { WorldState } from '../state/world-state.js';
 import { createQuery } from '../term/create-query.js';
 import { asPair, isConcrete, isPair, Pair } from '../term/pair.js';
 import { definitionOf, type Definition } from '../trait/definition.js';

@@ -168,13 +168,3 @@ export function deadEntity(entity: Handle | number, use: string): Error {
       '; check world.has(entity) first.',
   );
 }
-
-/** The state behind a world that a user passed to `caller`. */
-export function stateOf(world: unknown, caller: string): WorldState {
-  const state = (world as { [$world]?: WorldState } | null | undefined)?.[$world];
-  if (state !== undefined && state.facade === world) return state;
-  throw failure(
-    `${caller} was given ${describe(world)} as its world. Pass one from createWorld().`,
-    TypeError,
-  );
-}

@@ -1,8 +1,8 @@
 import { describe, failure } from '../base/errors.js';
+import { canShareMemory, HOW_TO_ISOLATE } from '../base/host.js';
 import { isHandle } from '../base/is-handle.js';
 import { $typedArray } from '../base/symbols.js';
 import { MAX_ENTITIES } from '../engine/constants.js';
-import { canShareMemory } from '../engine/module.js';
 import type { Field, Storage } from './definition.js';
 import { ENTITY_FIELD, isTypedField, types } from './typed-fields.js';
 import type { BufferTraitOptions } from './types.js';
@@ -103,9 +103,8 @@ function checkBuffer(buffer: unknown): void {
   if (name === 'SharedArrayBuffer' || buffer === undefined) {
     if (canShareMemory()) return;
     throw failure(
-      'option "buffer" asks for SharedArrayBuffer, which needs a cross-origin isolated page. Serve it with the ' +
-        'COOP and COEP headers (Cross-Origin-Opener-Policy: same-origin and ' +
-        'Cross-Origin-Embedder-Policy: require-corp), or drop the option.',
+      'option "buffer" asks for SharedArrayBuffer, which needs a cross-origin isolated page. ' +
+        `${HOW_TO_ISOLATE}, or drop the option.`,
     );
   }
   if (name !== 'ArrayBuffer') {

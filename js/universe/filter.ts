@@ -1,4 +1,5 @@
 import { describe, failure } from '../base/errors.js';
+import { isPlainObject } from '../base/is-plain-object.js';
 import type { Handle } from '../entity/handle.js';
 import type { WorldState } from '../state/world-state.js';
 import { Not, Or } from '../term/modifiers.js';
@@ -36,7 +37,7 @@ function partsOf(query: unknown): Parts {
   if (typeof query === 'function' && definitionOf(query) === undefined) {
     return builtParts(query as (builder: object) => unknown, parts);
   }
-  if (!isPlainObject(query)) {
+  if (!isBareObject(query)) {
     throw failure(
       `query was given ${definitionOf(query)?.label ?? describe(query)}. ` +
         'Pass an object such as { all: [Position] }, or a function such as (builder) => builder.all(Position).',
@@ -82,9 +83,6 @@ function extend(parts: Parts, name: PartName, components: readonly unknown[]): v
 }
 
 /** Pairs, prefabs and defined components are objects too, but they have a class or a symbol. */
-function isPlainObject(value: unknown): value is Record<string, unknown> {
-  if (typeof value !== 'object' || value === null || Object.getOwnPropertySymbols(value).length > 0)
-    return false;
-  const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+function isBareObject(value: unknown): value is Record<string, unknown> {
+  return isPlainObject(value) && Object.getOwnPropertySymbols(value).length === 0;
 }

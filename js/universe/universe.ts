@@ -1,4 +1,4 @@
-import { stateOf } from '../state/world-state.js';
+import { stateOf } from '../base/state-of.js';
 import type { World } from '../world/types.js';
 import { createWorld } from '../world/world.js';
 import { createEntityManager, type EntityManager } from './entities.js';

@@ -1,7 +1,8 @@
+import { checkOptions } from '../base/checks.js';
 import { DISPOSE } from '../base/dispose.js';
 import { checkCallback, describe, failure } from '../base/errors.js';
+import { coreCount } from '../base/host.js';
 import { isHandle } from '../base/is-handle.js';
-import { coreCount } from './host.js';
 import { Member } from './member.js';
 import { messageOf, type Task } from './protocol.js';
 import { pinColumns } from './share.js';
@@ -143,19 +144,7 @@ function checkedWorker(worker: unknown): AnyWorker {
 }
 
 function checkedOptions(options: WorkerPoolOptions): Required<WorkerPoolOptions> {
-  if (typeof options !== 'object' || options === null) {
-    throw failure(
-      `createWorkerPool was given ${describe(options)} as its options. Pass an object such as { size: 4 }.`,
-      TypeError,
-    );
-  }
-  const unknown = Object.keys(options).find((name) => name !== 'size' && name !== 'startTimeout');
-  if (unknown !== undefined) {
-    throw failure(
-      `createWorkerPool has no option ${describe(unknown)}. It takes size and startTimeout.`,
-      TypeError,
-    );
-  }
+  checkOptions('createWorkerPool', options, ['size', 'startTimeout']);
   const { size = Math.min(coreCount(), MOST_BY_DEFAULT), startTimeout = 30_000 } = options;
   checkCount('size', size, MOST_WORKERS);
   checkCount('startTimeout', startTimeout, LONGEST_TIMER);

@@ -1,5 +1,5 @@
 import { describe, failure } from '../base/errors.js';
-import { nodeModule } from './host.js';
+import { nodeModule } from '../base/host.js';
 import { messageOf, type Greeting, type Reply, type Task } from './protocol.js';
 import type { Job } from './types.js';
 

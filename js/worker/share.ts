@@ -1,5 +1,7 @@
 import { describe, failure } from '../base/errors.js';
-import { $definition, $world } from '../base/symbols.js';
+import { canShareMemory, HOW_TO_ISOLATE } from '../base/host.js';
+import { stateOf } from '../base/state-of.js';
+import { $definition } from '../base/symbols.js';
 import type { Store } from '../state/store.js';
 import type { WorldState } from '../state/world-state.js';
 import type { Defined, Definition } from '../trait/definition.js';
@@ -78,11 +80,9 @@ export function unshare<Traits extends NamedTraits<Traits>>(shared: Shared<Trait
 export function pinColumns(world: unknown, traits: unknown, caller: string): Pin {
   const state = runningState(world, caller);
   const definitions = bufferDefinitions(traits, caller);
-  if (typeof SharedArrayBuffer === 'undefined' || globalThis.crossOriginIsolated === false) {
+  if (!canShareMemory()) {
     throw failure(
-      `${caller} cannot give memory to workers because this page is not cross-origin isolated. Serve it over ` +
-        'HTTPS or from localhost, with the headers "Cross-Origin-Opener-Policy: same-origin" and ' +
-        '"Cross-Origin-Embedder-Policy: require-corp".',
+      `${caller} cannot give memory to workers because this page is not cross-origin isolated. ${HOW_TO_ISOLATE}.`,
     );
   }
   const named = definitions.map(([name, definition]) => [name, state.storeOf(definition)] as const);
@@ -102,10 +102,7 @@ function holdsViews(store: unknown): boolean {
 }
 
 function runningState(world: unknown, caller: string): WorldState {
-  const state = (world as { [$world]?: WorldState } | null | undefined)?.[$world];
-  if (state === undefined || state.facade !== world) {
-    throw failure(`${caller} needs a world from createWorld(), but was given ${describe(world)}.`, TypeError);
-  }
+  const state = stateOf(world, caller);
   if (state.engine !== undefined) return state;
   throw failure(`world ${state.id} is lazy or destroyed, so it has no columns. Call world.init() first.`);
 }

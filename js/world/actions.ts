@@ -1,5 +1,5 @@
 import { checkCallback } from '../base/errors.js';
-import { stateOf } from '../state/world-state.js';
+import { stateOf } from '../base/state-of.js';
 import type { World } from './types.js';
 
 /** Functions by name. */

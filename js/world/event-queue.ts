@@ -1,8 +1,8 @@
 import type { Listener } from '../base/attempt.js';
 import { DISPOSE, type Disposer } from '../base/dispose.js';
 import { describe, failure } from '../base/errors.js';
+import { stateOf } from '../base/state-of.js';
 import type { AnyComponent } from '../component/types.js';
-import { stateOf } from '../state/world-state.js';
 import { toComponent } from '../term/plain-values.js';
 import { onComponent } from './events.js';
 import type { World } from './types.js';

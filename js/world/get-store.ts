@@ -1,8 +1,8 @@
 import { failure } from '../base/errors.js';
+import { stateOf } from '../base/state-of.js';
 import { $definition } from '../base/symbols.js';
 import type { StoreOf } from '../component/hooks.js';
 import type { AnyComponent } from '../component/types.js';
-import { stateOf } from '../state/world-state.js';
 import { asConcretePair } from '../term/pair.js';
 import { toComponent } from '../term/plain-values.js';
 import { definitionOf, type Definition } from '../trait/definition.js';

@@ -1,5 +1,6 @@
 import { describe, failure } from '../base/errors.js';
 import { isHandle } from '../base/is-handle.js';
+import { stateOf } from '../base/state-of.js';
 import type { AnyComponent, ParamsOf, Prefab } from '../component/types.js';
 import { NO_ID, Reuse, WORLD_ENTITY } from '../engine/constants.js';
 import type { EngineWorld } from '../engine/world.js';
@@ -9,7 +10,7 @@ import { addQuietly, removeQuietly, spawnQuietly } from '../operation/quiet.js';
 import { removeAll } from '../operation/remove.js';
 import { IsA, prefabsOf } from '../prefab/is-a.js';
 import type { Relation } from '../relation/types.js';
-import { stateOf, type WorldState } from '../state/world-state.js';
+import type { WorldState } from '../state/world-state.js';
 import { checkStaticTerms, EVEN_EXCLUDED, isModifier } from '../term/modifiers.js';
 import { asRelation } from '../term/pair.js';
 import { findComponent, toAddable } from '../term/plain-values.js';

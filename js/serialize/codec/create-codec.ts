@@ -1,8 +1,8 @@
 import { checkOptions, checkWhole } from '../../base/checks.js';
+import { stateOf } from '../../base/state-of.js';
 import { MessageKind, open } from '../../engine/snapshot/envelope.js';
 import { writeWorld } from '../../engine/snapshot/image.js';
 import { Intent, type Edges } from '../../engine/snapshot/plan.js';
-import { stateOf } from '../../state/world-state.js';
 import { apply } from './apply.js';
 import { capture } from './capture.js';
 import { bindUsed, entriesOf, ownLayout, startOrderings, type Catalog } from './entries.js';

@@ -2,6 +2,7 @@
 
 import { describe, failure } from '../../base/errors.js';
 import { isHandle } from '../../base/is-handle.js';
+import { isPlainObject } from '../../base/is-plain-object.js';
 import { NO_ID } from '../../engine/constants.js';
 import type { Handle } from '../../entity/handle.js';
 import { rosterOf } from '../../ordered/ordered-roster.js';
@@ -67,12 +68,6 @@ export function fieldSlot(field: Field): Slot {
     get: ({ store, row }) => readCell(field, (store.data as FieldArrays)[name], row),
     set: ({ store, row }, value) => writeCell(field, (store.data as FieldArrays)[name], row, value),
   };
-}
-
-function isPlainObject(value: unknown): value is Record<string, unknown> {
-  if (typeof value !== 'object' || value === null) return false;
-  const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === Object.prototype || prototype === null;
 }
 
 /** For a trait or a class whose record travels as one value. */

@@ -1,4 +1,5 @@
 import { isHandle } from '../../base/is-handle.js';
+import { isPlainObject } from '../../base/is-plain-object.js';
 import type { EcsType } from './ecs-type.js';
 import { badBytes, misfit, tooDeep, underField } from './faults.js';
 import { MAX_DEPTH } from './limits.js';
@@ -12,9 +13,7 @@ function checkValue(value: unknown, depth: number): void {
   if (typeof value !== 'object') throw misfit(value, 'JSON', WANTED);
   if (isHandle(value)) throw misfit(value, 'JSON, since it is an Entity', 'it through Schemas.Entity');
   const isArray = Array.isArray(value);
-  // A plain object of any realm is at most one step from the end of its chain.
-  const prototype: unknown = Object.getPrototypeOf(value);
-  if (!isArray && prototype !== null && Object.getPrototypeOf(prototype) !== null)
+  if (!isArray && !isPlainObject(value))
     throw misfit(value, `JSON, since it is an instance of ${value.constructor?.name || 'a class'}`, WANTED);
   if (depth >= MAX_DEPTH) throw tooDeep();
   for (const [key, item] of isArray ? (value as unknown[]).entries() : Object.entries(value)) {

@@ -21,9 +21,9 @@ import {
 } from 'parvi';
 import { createCodec, Schemas } from 'parvi/serialize';
 import { isHandle } from '../../../js/base/is-handle.js';
+import { stateOf } from '../../../js/base/state-of.js';
 import { definitionOf } from '../../../js/trait/definition.js';
 import { faultOf } from '../../../js/engine/parts/checks.js';
-import { stateOf } from '../../../js/state/world-state.js';
 import type { Random } from '../model/random.js';
 
 export class Spring {

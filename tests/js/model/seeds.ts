@@ -13,7 +13,7 @@ export const TIMEOUT = 30_000 * SCALE;
 export async function loadSubject(): Promise<Subject> {
   vi.resetModules();
   const api = await import('parvi');
-  const { stateOf } = await import('../../../js/state/world-state.js');
+  const { stateOf } = await import('../../../js/base/state-of.js');
   const { faultOf } = await import('../../../js/engine/parts/checks.js');
   return { api, validate: (world) => faultOf(stateOf(world, 'validate').engine) };
 }

@@ -24,7 +24,7 @@ import { kernel } from 'parvi/kernel';
 import { ParticleSystem } from 'parvi/particles';
 import { createCodec, type Receiver, type Sender } from 'parvi/serialize';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { stateOf } from '../../../js/state/world-state.js';
+import { stateOf } from '../../../js/base/state-of.js';
 import { faultOf } from '../../../js/engine/parts/checks.js';
 import { workerBlocks } from '../../../js/engine/threads.js';
 import { filledSystem } from '../threads/scenarios.js';

@@ -51,7 +51,10 @@ function graphOf(entry: string): string {
 test('neither the source nor the build imports the engine or a module of Node', () => {
   const hasEngine = (entry: string) => graphOf(entry).includes('new WebAssembly.Memory');
   expect([join(root, 'js/worker/index.ts'), join(dist, 'worker.js')].map(hasEngine)).toEqual([false, false]);
-  expect([join(root, 'js/world/runtime-info.ts'), join(dist, 'index.js')].map(hasEngine)).toEqual([true, true]);
+  expect([join(root, 'js/world/runtime-info.ts'), join(dist, 'index.js')].map(hasEngine)).toEqual([
+    true,
+    true,
+  ]);
 });
 
 test.concurrent.for([

@@ -141,7 +141,7 @@ test('bad arguments of createWorkerPool throw, and stop the workers made so far'
   const worker = new Worker('setInterval(() => {}, 1000)', { eval: true });
   const make = () => worker;
   expect(() => createWorkerPool([worker] as any)).toThrow('Pass a function');
-  expect(() => createWorkerPool(make, 4 as any)).toThrow('{ size: 4 }');
+  expect(() => createWorkerPool(make, 4 as any)).toThrow('{ size, startTimeout }');
   for (const size of [0, 1.5, NaN, 257, '2']) {
     expect(() => createWorkerPool(make, { size } as any)).toThrow('option "size"');
   }

@@ -1,0 +1,28 @@
+// What the page or the Node process offers. Nothing here loads the engine.
+
+/** One of Node's own modules, with no import for a bundler to trip over. `undefined` in a browser. */
+export function nodeModule<Module>(name: string): Module | undefined {
+  const { process } = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
+  return process?.getBuiltinModule?.(name) as Module | undefined;
+}
+
+/** How many cores the device has. */
+export function coreCount(): number {
+  const os = nodeModule<{ availableParallelism(): number }>('node:os');
+  return (
+    os?.availableParallelism() ?? ((globalThis.navigator as Navigator | undefined)?.hardwareConcurrency || 1)
+  );
+}
+
+/** Whether the engine's memory can be posted to a worker. In a browser that takes cross-origin isolation. */
+export function canShareMemory(): boolean {
+  return (
+    typeof SharedArrayBuffer !== 'undefined' &&
+    (globalThis.crossOriginIsolated as boolean | undefined) !== false
+  );
+}
+
+/** The way out when `canShareMemory` is false, as a sentence with no full stop. */
+export const HOW_TO_ISOLATE =
+  'Serve it over HTTPS or from localhost, with the COOP and COEP headers ' +
+  '"Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp"';
