@@ -1,6 +1,26 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
+import { WRAPPER_LAYERS } from './tests/runner/layers.mjs';
+
+/**
+ * Lets a folder of js/ import values from itself and from `allowed` alone. Types are free: the public ones name
+ * each other, and none is left at run time.
+ * @param {string} files
+ * @param {string[]} allowed
+ * @returns {import('eslint').Linter.Config}
+ */
+function layer(files, allowed) {
+  const outside = Object.keys(WRAPPER_LAYERS).filter((folder) => !allowed.includes(folder));
+  const patterns = [
+    {
+      regex: `^(parvi|(\\.\\./)+(index\\.js|(${outside.join('|')})/))`,
+      allowTypeImports: true,
+      message: 'Imports point one way: see tests/runner/layers.mjs.',
+    },
+  ];
+  return { files: [files], rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } };
+}
 
 export default defineConfig(
   { ignores: ['build', 'dist', 'wasm-build/generated'] },
@@ -35,6 +55,9 @@ export default defineConfig(
     },
   },
   { files: ['js/engine/**'], rules: { 'no-restricted-imports': 'off' } },
+  // A new folder may import nothing until it has its place.
+  layer('js/*/**', []),
+  Object.entries(WRAPPER_LAYERS).map(([folder, below]) => layer(`js/${folder}/**`, [folder, ...below])),
   {
     // Tests pass wrong values on purpose, and these rules cannot see a JSDoc cast.
     files: ['tests/**', '**/*.mjs'],

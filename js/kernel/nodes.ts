@@ -42,7 +42,7 @@ for (let index = 0; index < MATRIX_WIDTH; index++) {
   Object.defineProperty(Node.prototype, index, { get: refuse, set: refuse });
 }
 
-export function kindOf(width: number, isCondition = false): string {
+function kindOf(width: number, isCondition = false): string {
   if (isCondition) return 'a condition';
   return width === 1 ? 'a scalar' : width === MATRIX_WIDTH ? 'a mat4' : `a vec${width}`;
 }

@@ -119,7 +119,7 @@ export function tokenFor(definition: Definition): unknown {
 const classes = new WeakMap<object, Definition>();
 
 /** The definition of a constructor, made on first need. Its identity is the key, and its name only a label. */
-export function classDefinition(constructor: object): Definition {
+function classDefinition(constructor: object): Definition {
   let definition = classes.get(constructor);
   if (definition === undefined) {
     const Class = constructor as new (...args: unknown[]) => unknown;

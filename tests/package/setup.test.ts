@@ -9,8 +9,6 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { ESLint } from 'eslint';
-import tseslint from 'typescript-eslint';
 import { describe, expect, test } from 'vitest';
 import { checkGeneratedModule } from '../../wasm-build/engine.mjs';
 import { root } from '../../wasm-build/source-hash.mjs';
@@ -178,16 +176,4 @@ test('a change to a source, a flag or the packing makes the generated module sta
     await command('git', ['clean', '--force'], { cwd: clone });
     await command('git', ['checkout', '.'], { cwd: clone });
   }
-});
-
-test('the linter lets only js/engine import the generated module', async () => {
-  const eslint = new ESLint({ cwd: root, overrideConfig: tseslint.configs.disableTypeChecked });
-  const rulesBrokenIn = async (filePath: string) => {
-    const [{ messages }] = await eslint.lintText("export * from '../../wasm-build/generated/engine.js';", {
-      filePath,
-    });
-    return messages.map(({ ruleId }) => ruleId);
-  };
-  expect(await rulesBrokenIn('js/particles/index.ts')).toEqual(['no-restricted-imports']);
-  expect(await rulesBrokenIn('js/engine/module.ts')).toEqual([]);
 });

@@ -9,6 +9,7 @@ import { clangTool, fuzzingCompiler, googleTestSources } from '../../wasm-build/
 import { checkApi, updateApi } from './api.mjs';
 import { clangTidy } from './clang-tidy.mjs';
 import { cppFiles } from './cpp-files.mjs';
+import { checkIncludes } from './layers.mjs';
 
 /** @typedef {(args: string[]) => void | Promise<void>} Stage */
 
@@ -112,6 +113,8 @@ const linters = {
   'clang-format': () => run(clangTool('clang-format'), ['--dry-run', '--Werror', ...cppFiles()]),
   tsc: npmTool('tsc', '-p', 'tsconfig.source.json'),
   eslint: npmTool('eslint', '--max-warnings=0'),
+  knip: npmTool('knip', '--no-progress'),
+  includes: checkIncludes,
   'clang-tidy': clangTidy,
 };
 

@@ -43,7 +43,7 @@ export const Mixed = trait({
 });
 export const Stats = trait({ hp: 100, name: '', friend: (): Entity | null => null });
 export const Bag = trait(() => ({ items: [] as unknown[] }));
-export const Label = defineComponent<string[], string>(
+const Label = defineComponent<string[], string>(
   () => [],
   (_, labels, eid, text) => (labels[eid] = text),
   (_, labels, eid) => (labels[eid] = ''),
@@ -51,12 +51,12 @@ export const Label = defineComponent<string[], string>(
 export const Likes = relation({ store: { amount: 0 } });
 export const Follows = relation({ exclusive: true, store: () => ({ distance: 1 }) });
 export const Owns = relation({ autoDestroy: 'target' });
-export const Holds = defineRelation({ component: () => [] as number[] });
-export const Children = ordered(ChildOf);
-export const Plant = definePrefab(Tag);
-export const Tree = definePrefab(IsA(Plant), Position({ x: 3 }));
+const Holds = defineRelation({ component: () => [] as number[] });
+const Children = ordered(ChildOf);
+const Plant = definePrefab(Tag);
+const Tree = definePrefab(IsA(Plant), Position({ x: 3 }));
 
-export const components = {
+const components = {
   ...{ Tag, Position, Mixed, Stats, Bag, Likes, Follows, Owns, ChildOf, Children, Plant, Tree },
   Spring: [Spring, Schemas.Map({ stiffness: Schemas.Double, anchor: Schemas.Entity })],
   Label: [Label, Schemas.String],

@@ -39,7 +39,7 @@ export class Num {
 
 type Operand = Num | number;
 
-export function toNum(operand: Operand): Num {
+function toNum(operand: Operand): Num {
   return typeof operand === 'number' ? new Num(operand, 'plain') : operand;
 }
 

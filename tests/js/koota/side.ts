@@ -13,7 +13,7 @@ export type TraitName = (typeof TRAITS)[number];
 export type RelationName = (typeof RELATIONS)[number];
 
 /** The traits that have an `onChange` listener. */
-export const FOLLOWED = ['Plain', 'Buffer', 'Factory'] as const;
+const FOLLOWED = ['Plain', 'Buffer', 'Factory'] as const;
 
 function define(library: Library) {
   const { trait, relation, ordered } = library;

@@ -1,0 +1,17 @@
+// Knip finds files, exports and packages that nothing uses, and cycles of imports.
+export default {
+  // What a page, a process or a test loads by its path.
+  entry: [
+    'js/*/index.ts',
+    'examples/*/{main,server}.{ts,tsx}',
+    'examples/{node/*.mjs,shared/navigation.ts,vite.config.ts}',
+    'tests/**/*.test{,-d}.{ts,tsx}',
+    'tests/bench/suites/{*,*/index}.mjs',
+    'tests/{browser/worker-scenarios.ts,docs/claims.mjs,package/react-18.mjs,package/app/*}',
+  ],
+  ignore: ['wasm-build/generated/**', 'tests/bundlers/app/**'],
+  // Two are run by path, and @dcl/ecs needs the third without saying so.
+  ignoreDependencies: ['@arethetypeswrong/cli', 'prettier', '@protobufjs/utf8'],
+  include: ['files', 'dependencies', 'unlisted', 'unresolved', 'exports', 'types', 'cycles'],
+  ignoreExportsUsedInFile: { interface: true, type: true },
+};
