@@ -5,7 +5,7 @@ import { sampleKnot, STATION_FLOATS, STATIONS } from './knot.js';
 /** What three.js draws from. */
 export const Instance = trait({ matrix: types.mat4(), colour: types.vec3() });
 /** A place in the braid: laps along the knot, and a direction and a distance from it. */
-export const Shard = trait({
+const Shard = trait({
   along: types.f32(),
   direction: types.vec2(),
   radius: types.f32(),
