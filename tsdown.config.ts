@@ -13,5 +13,17 @@ export default defineConfig({
   dts: true,
   // The declarations name Symbol.dispose, which the user's `lib` may not have.
   banner: { dts: '/// <reference lib="esnext.disposable" />' },
+  plugins: [
+    {
+      // The bundler puts a short comment at the end of the member before it, where no editor finds it.
+      name: 'comments-on-their-own-line',
+      generateBundle(_, bundle) {
+        for (const file of Object.values(bundle)) {
+          if (file.type !== 'chunk' || !file.fileName.endsWith('.d.ts')) continue;
+          file.code = file.code.replace(/^( *)(.*[;,]) (\/\*\*.*\*\/)$/gm, '$1$2\n$1$3');
+        }
+      },
+    },
+  ],
   logLevel: 'warn',
 });

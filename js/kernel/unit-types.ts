@@ -6,9 +6,6 @@ import type { Dimension } from '../trait/typed-fields.js';
 declare const $dimension: unique symbol;
 declare const $plain: unique symbol;
 
-/** A node's dimension. `'any'` is not checked, and `'plain'` is that of a bare number. */
-export type Unit = Dimension | 'any' | 'plain';
-
 /** The mark is optional, so that an unchecked node can stand for any, and any for it. */
 export type Marked<U> = U extends 'any'
   ? unknown

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { copyFileSync, cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -179,6 +179,14 @@ describe('the tarball', () => {
         'maxSteps',
       ]);
     });
+  });
+
+  test("has each member's comment where an editor looks for it", () => {
+    const dist = join(app, 'node_modules/parvi/dist');
+    const declarations = readdirSync(dist).filter((file) => file.endsWith('.d.ts'));
+    const text = declarations.map((file) => readFileSync(join(dist, file), 'utf8')).join('');
+    expect(text).toMatch(/^ *\/\*\* A `Float64Array` column. \*\/\n *readonly f64/m);
+    expect(text.match(/^.*[;,] \/\*\*.*/gm)).toBeNull();
   });
 
   test('passes publint', async () => {

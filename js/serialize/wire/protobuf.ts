@@ -8,8 +8,14 @@ import { float32, float64, int32, int64, uint32, uint64 } from './numbers.js';
 export interface ProtobufMessageType {
   readonly name: string;
   readonly fieldsArray: readonly unknown[];
+  /** Says what is wrong with a message, or returns `null`. */
   verify(message: Record<string, unknown>): string | null;
-  encode(message: Record<string, unknown>): { finish(): Uint8Array };
+  /** Writes a message. */
+  encode(message: Record<string, unknown>): {
+    /** The bytes. */
+    finish(): Uint8Array;
+  };
+  /** Reads a message. */
   decode(bytes: Uint8Array): object;
 }
 
