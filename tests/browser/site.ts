@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { createServer, type ViteDevServer } from 'vite';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, expect, onTestFinished } from 'vitest';
 import { root } from '../../wasm-build/source-hash.mjs';
 import { launchChromium, watchForErrors } from '../support/chromium.js';
 
@@ -19,6 +19,18 @@ export const settings: Setting[] = [
 
 export type Open = (path: string, setting: Setting, expectedErrors?: RegExp) => Promise<Page>;
 
+async function serveExamples(isolated: boolean): Promise<ViteDevServer> {
+  const mode = isolated ? 'development' : 'unisolated';
+  const server = await createServer({
+    root: join(root, 'examples'),
+    mode,
+    cacheDir: join(root, 'build/vite', mode),
+    logLevel: 'error',
+    server: { port: 0, watch: null },
+  });
+  return server.listen();
+}
+
 /**
  * Serves the examples as `npm start` does, for the tests of one file. No page is told which back end to use:
  * WebGL2 comes from a browser that has no WebGPU. A test fails if its page reports an error.
@@ -27,28 +39,13 @@ export function useExamples(): Open {
   const servers = new Map<boolean, ViteDevServer>();
   const browsers = new Map<string, Browser>();
 
-  beforeAll(async () => {
-    for (const isolated of [true, false]) {
-      const mode = isolated ? 'development' : 'unisolated';
-      const server = await createServer({
-        root: join(root, 'examples'),
-        mode,
-        cacheDir: join(root, 'build/vite', mode),
-        logLevel: 'error',
-        server: { port: 0, watch: null },
-      });
-      servers.set(isolated, await server.listen());
-    }
-    for (const backend of ['webgpu', 'webgl2']) {
-      browsers.set(backend, await launchChromium({ webgpu: backend === 'webgpu' }));
-    }
-  });
-
   afterAll(async () => {
     for (const running of [...browsers.values(), ...servers.values()]) await running.close();
   });
 
   return async (path, { backend, isolated }, expectedErrors) => {
+    if (!servers.has(isolated)) servers.set(isolated, await serveExamples(isolated));
+    if (!browsers.has(backend)) browsers.set(backend, await launchChromium({ webgpu: backend === 'webgpu' }));
     // Reduced motion holds the camera still, so whatever moves was moved by the simulation.
     const page = await browsers
       .get(backend)!
