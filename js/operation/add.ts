@@ -17,13 +17,16 @@ import { announceRemoval, concludeRemoval, type Removal } from './remove.js';
 
 /** Checks the arguments and unfolds the prefabs among them. It reuses `args`, which the caller must own. */
 export function toAdditions(world: WorldState, args: unknown[], caller: string): Addition[] {
+  const { queries } = world;
   const additions = args as Addition[];
   let hasPrefab = false;
   for (let i = 0; i < args.length; i++) {
     additions[i] = toAddition(world, args[i], caller);
     hasPrefab ||= additions[i].store.definition.isPrefab;
   }
-  return hasPrefab ? expandPrefabs(world, additions, caller) : additions;
+  const all = hasPrefab ? expandPrefabs(world, additions, caller) : additions;
+  if (world.queries !== queries) registerAgain(world, all);
+  return all;
 }
 
 /** The first two stages of an add. */

@@ -73,6 +73,16 @@ describe('a store factory', () => {
     expect(getStore(world, Bag)).not.toBe(first);
   });
 
+  test.each([
+    ['resets', () => world.reset()],
+    ['destroys and revives', () => [world.destroy(), world.init()]],
+  ])('that %s the world loses none of the components before it', (_, restart) => {
+    const Restarting = defineComponent(() => (restart(), {}));
+    const Before = trait();
+    const spawned = world.spawnMany(5000, Before, Restarting);
+    expect(spawned.filter((eid) => hasComponent(world, eid, Before))).toHaveLength(5000);
+  });
+
   test('that throws leaves the world as it was, and is tried again', () => {
     const Flaky = defineComponent(vi.fn(() => 'made').mockImplementationOnce(failing('not yet')));
     expect(() => addEntity(world, 'tag', Flaky)).toThrow('not yet');
