@@ -13,6 +13,7 @@ import {
   type Entity,
 } from 'parvi';
 import { useQuery, useQueryFirst, useTrait } from 'parvi/react';
+import { createCodec } from 'parvi/serialize';
 import { useEffect, useState } from 'react';
 import { describe, expect, test, vi } from 'vitest';
 import { LiveQuery } from '../../../js/state/live-query.js';
@@ -27,6 +28,17 @@ const ChildOf = relation();
 const ids = (entities: readonly Entity[]) => entities.map((entity) => entity.id());
 
 describe.each(modes)('$mode', ({ strict }) => {
+  test('hooks follow a restore', () => {
+    const codec = createCodec({ Position });
+    const [a, b] = [world.spawn(Position({ x: 1 })), world.spawn(Position)];
+    const saved = codec.save(world);
+    const { result } = show(() => [ids(useQuery(Position)), useTrait(a, Position)], strict);
+    change(() => [world.spawn(Position), b.destroy(), a.set(Position, { x: 2 })]);
+    expect(result.current).toEqual([[1, 3], { x: 2 }]);
+    change(() => codec.restore(world, saved));
+    expect(result.current).toEqual([[1, 2], { x: 1 }]);
+  });
+
   test('useQuery and useQueryFirst follow entities that enter and leave', () => {
     const a = world.spawn(Position);
     const hook = () => [ids(useQuery(Position, Not(Hidden))), useQueryFirst(createQuery(Hidden))];
