@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
+import manifest from '../../package.json' with { type: 'json' };
 import { checkGeneratedModule } from '../../wasm-build/engine.mjs';
 import { root } from '../../wasm-build/source-hash.mjs';
 import { main, run, StepError } from '../../wasm-build/toolchain/commands.mjs';
@@ -110,4 +111,12 @@ await main(async () => {
     ...[own, peer, own / peer].map(figure),
   ]);
   console.log(table(['', ...LIBRARIES, 'ratio'], lines));
+
+  const others = Object.keys(manifest.exports).filter((path) => /^\.\/\w+$/.test(path) && path !== './react');
+  const added = [];
+  for (const name of others.map((path) => join('parvi', path))) {
+    const code = await minified(root, `export * from 'parvi'; export * as other from '${name}';`);
+    added.push([`\`${name}\``, figure((gzipSync(code).length - gzipSync(whole[0]).length) / 1000)]);
+  }
+  console.log(`\n${table(['Every export of', 'adds, kB with gzip'], added)}`);
 });
