@@ -41,7 +41,8 @@ export function frames(makeScene, usesRelation) {
   // Stands for the GPU: `writeBuffer` too copies its bytes before it returns.
   const uploaded = new Float32Array((ENTITIES + 1) * 2);
   const scene = makeScene((view, byteOffset) => uploaded.set(view, byteOffset / 4), usesRelation);
-  const parents = Array.from({ length: PARENTS }, () => scene.spawnParent());
+  // Each parent starts a step ahead of the next, so that a child placed by the wrong one shows.
+  const parents = Array.from({ length: PARENTS }, () => (scene.move(), scene.spawnParent()));
   const children = Array.from({ length: CHILDREN }, (_, i) => scene.spawnChild(parents[i % PARENTS]));
   const births = new Int32Array(CHILDREN);
   expectSame(scene.added(), ENTITIES, 'the number added');
@@ -67,10 +68,18 @@ export function frames(makeScene, usesRelation) {
 
   function check() {
     run();
-    const steps = births.reduce((sum, birth) => sum + frame - birth, ENTITIES * frame);
+    /** @param {number} i */
+    const ofParent = (i) => frame + PARENTS - 1 - (i % PARENTS);
+    // The zero is the one row that no entity has. Libraries number entities differently, so both sides are sorted.
+    const steps = Float32Array.of(
+      0,
+      ...parents.map((_, i) => ofParent(i)),
+      ...births.map((birth, i) => ofParent(i) + frame - birth),
+    ).sort();
     [VELOCITY.x, VELOCITY.y].forEach((speed, axis) => {
-      const sum = uploaded.reduce((total, value, i) => (i % 2 === axis ? total + value : total), 0);
-      expectSame(sum, steps * speed * DT, 'the sum of the uploaded positions');
+      const found = uploaded.filter((_, i) => i % 2 === axis).sort();
+      const wrong = found.filter((value, i) => value !== steps[i] * speed * DT);
+      expectSame(wrong.length, 0, 'the number of wrong uploaded positions');
     });
   }
   return { run, check };
