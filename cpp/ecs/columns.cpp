@@ -23,7 +23,7 @@ void spread(std::byte* rows, std::size_t bytes, const std::byte* row, std::span<
 
 [[gnu::cold]] bool Columns::add(std::span<const std::byte> default_row) {
   assert(!default_row.empty() && default_row.size() <= kMaxRowBytes);
-  Column column{.block = Arena::shared().allocate(std::uint64_t{capacity_} * default_row.size()),
+  Column column{.block = Arena::shared().allocate_staggered(std::uint64_t{capacity_} * default_row.size()),
                 .row_bytes = static_cast<std::uint32_t>(default_row.size())};
   if (!column.block) return false;
   std::ranges::copy(default_row, column.default_row.begin());
@@ -43,7 +43,7 @@ void spread(std::byte* rows, std::size_t bytes, const std::byte* row, std::span<
   const std::uint32_t first_new = retired_.size();
   if (!retired_.reserve(std::size_t{first_new} + columns_.size())) return false;
   for (const Column& column : columns_) {
-    retired_.push_reserved(Arena::shared().allocate(std::uint64_t{grown} * column.row_bytes));
+    retired_.push_reserved(Arena::shared().allocate_staggered(std::uint64_t{grown} * column.row_bytes));
     if (!retired_.back()) {
       retired_.truncate(first_new);
       return false;

@@ -15,7 +15,7 @@ constexpr std::size_t round_up(std::size_t bytes) {
 }  // namespace
 
 Block::~Block() {
-  if (data_ != nullptr) arena_->release({.begin = data_, .end = data_ + size_});
+  if (data_ != nullptr) arena_->release({.begin = data_ - lead_, .end = data_ + size_});
 }
 
 Arena& Arena::shared() {
@@ -44,6 +44,20 @@ Block Arena::allocate(std::uint64_t bytes) {
   ++live_blocks_;
   bytes_in_use_ += size;
   return {this, data, size};
+}
+
+Block Arena::allocate_staggered(std::uint64_t bytes) {
+  constexpr std::size_t kPage = 4096;
+  constexpr std::size_t kStagger = 5 * kAlignment;
+  if (bytes % kPage != 0) return allocate(bytes);
+  Block block = allocate(bytes + kStagger);
+  if (block && reinterpret_cast<std::uintptr_t>(block.data_) % kPage == 0) {
+    // Less than the whole stagger, or the next block would start at the same place.
+    block.lead_ = 2 * kAlignment;
+    block.data_ += block.lead_;
+    block.size_ -= block.lead_;
+  }
+  return block;
 }
 
 bool Arena::could_hold(std::uint64_t bytes) const {

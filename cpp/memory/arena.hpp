@@ -36,11 +36,14 @@ class Block {
     std::swap(arena_, other.arena_);
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
+    std::swap(lead_, other.lead_);
   }
 
   Arena* arena_ = nullptr;
   std::byte* data_ = nullptr;
   std::size_t size_ = 0;
+  // Bytes before `data_` that the block owns too.
+  std::size_t lead_ = 0;
 };
 
 // Holds every byte that JavaScript can write through a view: columns and particle pools. Its pages never
@@ -55,6 +58,11 @@ class Arena {
 
   // Returns an empty block when memory runs out.
   [[nodiscard]] Block allocate(std::uint64_t bytes);
+
+  // For arrays that one loop goes through side by side. Sizes that are whole pages would start them all at
+  // the start of a page, like the host's own large arrays. A processor that matches loads to earlier stores
+  // by the low 12 bits of their addresses can then stall on every row, for four times the time.
+  [[nodiscard]] Block allocate_staggered(std::uint64_t bytes);
 
   // False if blocks of that total size cannot all be had. Ask before allocating several, so that a request
   // which fails halfway does not take the heap's pages for good.

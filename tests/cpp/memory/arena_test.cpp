@@ -5,10 +5,27 @@
 #include <algorithm>
 #include <cstdint>
 #include <random>
+#include <set>
 #include <vector>
 
 namespace parvi {
 namespace {
+
+TEST(Arena, StaggeredBlocksStartAtDifferentPlacesInTheirPages) {
+  constexpr std::size_t kBytes = 8192;
+  Arena arena;
+  {
+    std::vector<Block> blocks;
+    std::set<std::uintptr_t> places{0};
+    for (std::size_t count = 1; count <= 16; ++count) {
+      blocks.push_back(arena.allocate_staggered(kBytes));
+      ASSERT_GE(blocks.back().size(), kBytes);
+      places.insert(reinterpret_cast<std::uintptr_t>(blocks.back().data()) % 4096);
+      ASSERT_EQ(places.size(), count + 1);
+    }
+  }
+  EXPECT_EQ(arena.bytes_in_use(), 0U);
+}
 
 TEST(Arena, BlocksAreAlignedAndNeverOverlap) {
   Arena arena;
