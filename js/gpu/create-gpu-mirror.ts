@@ -1,7 +1,8 @@
 import { checkOptions, invalid } from '../base/checks.js';
 import { describe, failure } from '../base/errors.js';
 import { $world } from '../base/symbols.js';
-import { ParticleSystem } from '../particles/particle-system.js';
+import type { ParticleSystem } from '../particles/particle-system.js';
+import { systemStates } from '../particles/state.js';
 import { columnOf } from '../state/columns.js';
 import type { WorldState } from '../state/world-state.js';
 import { GlMirror, Mirror } from './mirror.js';
@@ -72,7 +73,7 @@ export function createGpuMirror(
 }
 
 function toSource(from: unknown, options: GpuMirrorOptions): Source {
-  if (from instanceof ParticleSystem) {
+  if (systemStates.has(from as object)) {
     checkOptions('a mirror of a particle system', options, ['field', 'extra']);
     const { field, extra } = options;
     const system = from as ParticleSystem;

@@ -171,6 +171,11 @@ describe('the tarball', () => {
       expect(gzipSync(code).length).toBeLessThanOrEqual(90_000);
     });
 
+    test('`parvi/gpu` comes without the particle system', async () => {
+      const code = await bundle("import { createGpuMirror } from 'parvi/gpu'; console.log(createGpuMirror);");
+      expect(['writeBuffer', 'addEmitter'].filter((text) => code.includes(text))).toEqual(['writeBuffer']);
+    });
+
     test('the clock of `parvi/particles` comes without the particle system or the engine', async () => {
       const code = await bundle(
         "import { createFixedStep } from 'parvi/particles'; console.log(createFixedStep);",
