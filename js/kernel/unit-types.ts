@@ -1,8 +1,6 @@
 // Dimensions for the compiler. units.ts has the same rules for the recording, which also checks what is beyond
 // these: exponents that are fractions, or above 8 in size.
 
-import type { Dimension } from '../trait/typed-fields.js';
-
 declare const $dimension: unique symbol;
 declare const $plain: unique symbol;
 

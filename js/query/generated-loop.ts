@@ -99,7 +99,8 @@ function generateLoop(slots: readonly Slot[], writes: boolean, isTailored = fals
         ${each((slot, n) => read(slot, n, writes, isTailored))}
         const state = [${each((_, n) => `record${n},`)}];
         callback(state, entity, index);
-        ${writes ? `isIntact = engine.losses === losses; ${each(check)} ${each((slot, n) => writeBack(slot, n, isTailored))}` : ''}
+        ${writes ? `isIntact = engine.losses === losses; ${each(check)}` : ''}
+        ${writes ? each((slot, n) => writeBack(slot, n, isTailored)) : ''}
       }
     };`,
   );

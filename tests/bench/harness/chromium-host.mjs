@@ -20,8 +20,8 @@ async function bundle(url) {
   const { outputFiles } = await build({
     stdin: {
       contents: `import suite from ${JSON.stringify(fileURLToPath(url))};
-        import { session } from './session.mjs';
-        export default session(suite);`,
+        import { responder } from './responder.mjs';
+        export default responder(suite);`,
       resolveDir: fileURLToPath(new URL('.', import.meta.url)),
     },
     bundle: true,

@@ -21,7 +21,7 @@ import { StepError } from '../../../wasm-build/toolchain/commands.mjs';
 
 /**
  * @typedef {object} Process
- * @property {(request: string, ...args: unknown[]) => Promise<any>} ask See session.mjs.
+ * @property {(request: string, ...args: unknown[]) => Promise<any>} ask See responder.mjs.
  * @property {() => Promise<unknown>} stop
  */
 

@@ -33,7 +33,7 @@ async function timeRuns({ run, prepare }, milliseconds, sampleMs) {
  * @param {import('./suite.mjs').Suite} suite
  * @returns {Record<string, (...args: any[]) => Promise<unknown>>} The answer to each request.
  */
-export function session({ contenders, cases, sampleMs = 0 }) {
+export function responder({ contenders, cases, sampleMs = 0 }) {
   /** @type {Trial} */
   let trial;
   return {
