@@ -32,21 +32,28 @@ const Children = ordered(ChildOf);
 const [Added, Removed, Changed] = [createAdded(), createRemoved(), createChanged()];
 
 const SLICES = 5;
+const MOST_SLICES = 16;
 /** Compiled code and the tables of weak maps come and go by this much, but not in slice after slice. */
 const JS_NOISE = { total: 1_500_000, slice: 30_000 };
 /** The allocator may hand out a block that is a few bytes larger than the last. */
 const ENGINE_NOISE = 2000;
 
-/** Plays one slice of the rounds to warm up, and then all of them. */
-async function expectNoGrowth(rounds: number, round: (index: number) => void): Promise<void> {
+/**
+ * Plays one slice of the rounds to warm up, and then all of them. V8 may still be compiling by then, so it plays on
+ * until a slice is level, which under a leak none is. Returns how many rounds it played.
+ */
+async function expectNoGrowth(rounds: number, round: (index: number) => void): Promise<number> {
   const marks: Usage[] = [];
-  for (let index = 0; marks.length <= SLICES; marks.push(await usage())) {
-    for (let i = 0; i < rounds / SLICES; i++) round(index++);
+  const leastGrowth = () => Math.min(...marks.slice(1).map(({ js }, i) => js - marks[i].js));
+  let played = 0;
+  while (marks.length <= SLICES || (marks.length <= MOST_SLICES && leastGrowth() >= JS_NOISE.slice)) {
+    for (let i = 0; i < rounds / SLICES; i++) round(played++);
+    marks.push(await usage());
   }
-  const slices = marks.slice(1).map(({ js }, i) => js - marks[i].js);
-  expect(marks[SLICES].engine - marks[0].engine).toBeLessThan(ENGINE_NOISE);
-  expect(marks[SLICES].js - marks[0].js).toBeLessThan(JS_NOISE.total);
-  expect(Math.min(...slices)).toBeLessThan(JS_NOISE.slice);
+  expect(marks.at(-1)!.engine - marks[0].engine).toBeLessThan(ENGINE_NOISE);
+  expect(marks.at(-1)!.js - marks[0].js).toBeLessThan(JS_NOISE.total);
+  expect(leastGrowth()).toBeLessThan(JS_NOISE.slice);
+  return played;
 }
 
 test('5,000 worlds that are made, used and destroyed leave nothing', async () => {
@@ -55,7 +62,7 @@ test('5,000 worlds that are made, used and destroyed leave nothing', async () =>
   const codec = createCodec({ Position, Likes });
   const shift = kernel([Position], {}, ([at]) => void (at.x = at.x.add(1)));
   let seen = 0;
-  await expectNoGrowth(5000, (index) => {
+  const played = await expectNoGrowth(5000, (index) => {
     const brief = createWorld(Name);
     createEventQueue(brief, [Position]);
     brief.onQueryAdd([Position], () => seen++);
@@ -68,7 +75,7 @@ test('5,000 worlds that are made, used and destroyed leave nothing', async () =>
     }
     brief.destroy();
   });
-  expect(seen).toBe(6000 * 4);
+  expect(seen).toBe(played * 4);
 });
 
 test('100,000 queries on parents that then die leave nothing', async () => {
@@ -79,14 +86,14 @@ test('100,000 queries on parents that then die leave nothing', async () => {
     (parent: number) => world.query(Added(Position), Or(ChildOf(parent), Name)),
   ];
   let found = 0;
-  await expectNoGrowth(100_000, (index) => {
+  const played = await expectNoGrowth(100_000, (index) => {
     const parent = world.spawn();
     world.spawn(Position, ChildOf(parent));
     // Those with a tracker stay until their parent's handle is collected, and scan the world.
     found += shapes[index % 1000 === 0 ? 3 : index % 3](parent).length;
     parent.destroy();
   });
-  expect(found).toBe(120_000);
+  expect(found).toBe(played);
 });
 
 test('a long run with churn, tracking and listeners stays level', async () => {
