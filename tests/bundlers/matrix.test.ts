@@ -97,8 +97,11 @@ describe.each([
     if (script) writeFileSync(join(folder, 'index.html'), `<!doctype html>${script}`);
   });
 
-  test('gives no warning', () => {
-    expect(printed).not.toMatch(/warning|externalized|\(!\)/i);
+  // The ECS and the particles together are past the 244 KiB at which webpack gives advice.
+  test("gives no warning but webpack's about size", () => {
+    const aboutSize =
+      /WARNING\[WARN_WEBPACK_(\w+_OVER_SIZE_LIMIT|RUNTIME_IN_LARGE_CHUNK)\]|with \d+ warnings in/g;
+    expect(printed.replace(aboutSize, '')).not.toMatch(/warning|externalized|\(!\)/i);
   });
 
   test("leaves the engine out of the app's own worker", () => {
