@@ -20,6 +20,7 @@ export {
 } from './core/api/id-functions.js';
 export { createEventQueue, type EventQueue, type LifecycleEvent } from './core/api/event-queue.js';
 export { getStore } from './core/api/get-store.js';
+export { inspect, setNames, type EntityInspection } from './core/api/inspect.js';
 export { onAdd, onRemove, onTargetRemoved } from './core/api/hooks.js';
 export {
   ChildOf,

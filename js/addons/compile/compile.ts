@@ -14,7 +14,7 @@ import type { Query, QueryParameter } from '../../core/types/query.js';
 import { $terms, $tracker } from '../../core/types/symbols.js';
 import { checkOptions, checkWhole, invalid } from '../../core/util/checks.js';
 import { DISPOSE } from '../../core/util/dispose.js';
-import { checkCallback, failure } from '../../core/util/errors.js';
+import { arisingIn, checkCallback, failure } from '../../core/util/errors.js';
 import { warnOfExtraArguments, warnOnce } from '../../core/util/warn.js';
 import { ProgramRunner } from '../kernel/program-runner.js';
 import type { IndexDefinition } from '../spatial/definition.js';
@@ -165,13 +165,17 @@ function facadeFor(runner: Runner, { uniforms }: Inputs, reason: string | undefi
     values: unknown,
     options: SystemRunOptions | undefined,
   ): unknown {
-    if (isDisposed) throw failure('this system has been disposed, so it cannot be run. Compile a new one.');
-    const state = stateOf(world, "a system's run");
-    uniforms.write(values, numbers, state);
-    const seed = options?.seed;
-    numbers[uniforms.count] =
-      seed === undefined ? nextSeed[0]++ : checkWhole('option "seed"', seed, 0, 2 ** 32 - 1);
-    return runner.run(state, numbers, threads, options?.changeDetection);
+    try {
+      if (isDisposed) throw failure('this system has been disposed, so it cannot be run. Compile a new one.');
+      const state = stateOf(world, "a system's run");
+      uniforms.write(values, numbers, state);
+      const seed = options?.seed;
+      numbers[uniforms.count] =
+        seed === undefined ? nextSeed[0]++ : checkWhole('option "seed"', seed, 0, 2 ** 32 - 1);
+      return runner.run(state, numbers, threads, options?.changeDetection);
+    } catch (error) {
+      throw arisingIn(facade, error);
+    }
   }
   function runSync(world: unknown, values?: unknown, options?: SystemRunOptions): unknown {
     warnOfExtraArguments('runSync', arguments.length, 3, ONE_OBJECT);
@@ -189,5 +193,6 @@ function facadeFor(runner: Runner, { uniforms }: Inputs, reason: string | undefi
     isDisposed = true;
     runner.dispose();
   }
-  return { isCompiled: reason === undefined, reason, runSync, run, dispose, [DISPOSE]: dispose };
+  const facade = { isCompiled: reason === undefined, reason, runSync, run, dispose, [DISPOSE]: dispose };
+  return facade;
 }

@@ -2,6 +2,7 @@ import { checkedTerms, letWorkersStart, threadsFor } from '../../core/extension.
 import type { Query, QueryParameter } from '../../core/types/query.js';
 import { checkOptions } from '../../core/util/checks.js';
 import { DISPOSE } from '../../core/util/dispose.js';
+import { arisingIn } from '../../core/util/errors.js';
 import { warnOfExtraArguments } from '../../core/util/warn.js';
 import type { Scalar } from './node-types.js';
 import { Runner } from './runner.js';
@@ -40,18 +41,31 @@ export function kernel<Terms extends QueryParameter[], Schema extends UniformSch
 
 /** The methods are closures, so that they work when passed around without the kernel. */
 function facadeFor(runner: Runner): object {
+  function runOn(
+    threads: number,
+    world: unknown,
+    values: unknown,
+    options: KernelRunOptions | undefined,
+  ): unknown {
+    try {
+      return runner.run(world, values, threads, options?.changeDetection);
+    } catch (error) {
+      throw arisingIn(facade, error);
+    }
+  }
   function runSync(world: unknown, values?: unknown, options?: KernelRunOptions): unknown {
     warnOfExtraArguments('runSync', arguments.length, 3, ONE_OBJECT);
     if (options !== undefined) checkOptions('runSync', options, SYNC_OPTIONS);
-    return runner.run(world, values, 1, options?.changeDetection);
+    return runOn(1, world, values, options);
   }
   async function run(world: unknown, values?: unknown, options?: KernelRunOptions): Promise<unknown> {
     warnOfExtraArguments('run', arguments.length, 3, ONE_OBJECT);
     if (options !== undefined) checkOptions('run', options, POOL_OPTIONS);
-    const result = runner.run(world, values, threadsFor(options?.threads), options?.changeDetection);
+    const result = runOn(threadsFor(options?.threads), world, values, options);
     await letWorkersStart();
     return result;
   }
   const dispose = (): void => runner.dispose();
-  return { runSync, run, dispose, [DISPOSE]: dispose };
+  const facade = { runSync, run, dispose, [DISPOSE]: dispose };
+  return facade;
 }

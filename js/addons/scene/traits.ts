@@ -1,3 +1,4 @@
+import { withName } from '../../core/util/names.js';
 import { trait, types, type Mat4, type Trait, type TypedField, type Vec3, type Vec4 } from '../../index.js';
 
 // The engine reads the columns of both traits by their position.
@@ -15,11 +16,14 @@ export const Transform: Trait<{
   rotation: TypedField<Float32ArrayConstructor, Vec4>;
   scale: TypedField<Float32ArrayConstructor, Vec3>;
 }> = /* @__PURE__ */ (() =>
-  trait({ position: types.vec3(), rotation: types.vec4([0, 0, 0, 1]), scale: types.vec3([1, 1, 1]) }))();
+  withName(
+    'Transform',
+    trait({ position: types.vec3(), rotation: types.vec4([0, 0, 0, 1]), scale: types.vec3([1, 1, 1]) }),
+  ))();
 
 /**
  * Where an entity is in the world, as a matrix in three.js's order. {@link updateTransforms} adds and writes it
  * for every entity with a {@link Transform}. On an entity without one, the matrix is yours to write.
  */
 export const WorldTransform: Trait<{ matrix: TypedField<Float32ArrayConstructor, Mat4> }> =
-  /* @__PURE__ */ (() => trait({ matrix: types.mat4() }))();
+  /* @__PURE__ */ (() => withName('WorldTransform', trait({ matrix: types.mat4() })))();

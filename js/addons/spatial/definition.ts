@@ -8,6 +8,7 @@ import {
 } from '../../core/extension.js';
 import { checkOptions, invalid } from '../../core/util/checks.js';
 import { failure } from '../../core/util/errors.js';
+import { nameOf } from '../../core/util/names.js';
 import { placeSources, radiusSource, type NumberSource } from './fields.js';
 
 /** What a `SpatialIndex` is made from, and what it keeps in each world. */
@@ -19,6 +20,8 @@ export class IndexDefinition {
   readonly required: readonly Definition[];
   /** One for each dimension, and then the radius if there is one. */
   readonly sources: readonly NumberSource[];
+  /** The `SpatialIndex` that users hold, and may have named. */
+  facade: object | undefined = undefined;
   /** Has the worlds in which it has been updated. */
   readonly #indexes = new WeakMap<WorldState, EngineIndex>();
 
@@ -44,7 +47,7 @@ export class IndexDefinition {
     index.free();
     this.#indexes.delete(world);
     throw failure(
-      'out of memory while updating a spatial index, which gives no answers in this world until an update ' +
+      `out of memory while updating ${this.#label}, which gives no answers in this world until an update ` +
         'succeeds. Destroy a world, dispose of a particle system or index fewer entities.',
       RangeError,
     );
@@ -55,7 +58,7 @@ export class IndexDefinition {
     const index = this.#indexes.get(world);
     if (index === undefined) {
       throw failure(
-        `${caller} asks a spatial index that has not been updated in world ${world.id}. ` +
+        `${caller} asks ${this.#label} that has not been updated in world ${world.id}. ` +
           "Call the index's update(world) first, and again whenever entities have moved.",
       );
     }
@@ -66,6 +69,11 @@ export class IndexDefinition {
   /** For a compiled system's run. */
   addressIn(world: WorldState): number {
     return this.in(world, 'a system').searchable;
+  }
+
+  get #label(): string {
+    const name = nameOf(this.facade);
+    return name === undefined ? 'a spatial index' : `${name}, a spatial index`;
   }
 
   #create(world: WorldState): EngineIndex {

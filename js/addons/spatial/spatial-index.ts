@@ -28,6 +28,7 @@ export function spatialIndex<Place extends Trait, Size extends Trait = Trait>(
 ): SpatialIndex {
   const definition = new IndexDefinition(terms, options);
   const index = Object.freeze(facadeFor(definition));
+  definition.facade = index;
   definitions.set(index, definition);
   return index;
 }

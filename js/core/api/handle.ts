@@ -14,6 +14,7 @@ import { $alive, $definition, $die, $extras, $sources, $world } from '../types/s
 import type { World } from '../types/world.js';
 import { describe, failure } from '../util/errors.js';
 import { ONE_AT_A_TIME, warnOfExtraArgument, warnOnce } from '../util/warn.js';
+import { formatEntity, type Format } from './inspect.js';
 import { onEntity } from './listeners.js';
 import { recentIndex, rememberedDefinition } from './recent-classes.js';
 
@@ -25,7 +26,7 @@ let nextKey = 2 ** 32;
 
 /** The object behind {@link Entity}, which documents the methods. */
 export class Handle implements EntityRef {
-  // Enumerable, so that logs and `toEqual` tell entities apart.
+  // Enumerable, so that a browser's console and `toEqual` tell entities apart.
   declare readonly entityId: number;
   declare readonly entityGeneration: number;
   declare readonly worldId: number;
@@ -172,6 +173,10 @@ export class Handle implements EntityRef {
       );
     }
     return this.entityId;
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')](depth: number, options: object, format?: Format): string {
+    return formatEntity(this, depth, options, format);
   }
 
   /** Also keeps state libraries from wrapping a handle in a proxy, which would break `===`. */

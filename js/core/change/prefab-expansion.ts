@@ -88,7 +88,7 @@ function copierFor({ definition }: Store, value: unknown): (() => unknown) | und
 function withDescendants(world: WorldState, contents: readonly Addition[]): Addition[] {
   const known = new Map<PrefabNode, Omit<Descendant, 'parent'>>();
   return contents.map((addition) => {
-    const children = prefabOf(addition.store.definition)?.children ?? [];
+    const children = [...(prefabOf(addition.store.definition)?.children ?? [])];
     if (children.length === 0) return addition;
     const queue = children.map((prefab) => ({ prefab, parent: -1 }));
     const descendants: Descendant[] = [];

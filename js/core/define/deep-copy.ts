@@ -43,7 +43,7 @@ function isExotic(value: object): boolean {
 
 /** Whether a literal is frozen, with all that it holds. */
 function isConstant(value: unknown, seen: Set<unknown>): boolean {
-  if (typeof value !== 'object' || value === null || seen.has(value)) return true;
+  if (typeof value !== 'object' || value === null || seen.has(value) || definitionOf(value)) return true;
   if (!Object.isFrozen(value) || !(Array.isArray(value) || isLiteral(value))) return false;
   seen.add(value);
   return Object.values(value).every((item) => isConstant(item, seen));

@@ -5,6 +5,7 @@ import type { Modifier } from '../types/query.js';
 import type { Relation, WildcardTarget } from '../types/relation.js';
 import { $wildcard } from '../types/symbols.js';
 import { describe, failure } from '../util/errors.js';
+import { withName } from '../util/names.js';
 import { DefinitionOf, NO_STORAGE, tokenFor } from './definition.js';
 import { ANY_PAIR_ID, HIERARCHY_ID, ModifierTerm, TARGETS_ID } from './modifiers.js';
 import { asRelation, Pair } from './pair.js';
@@ -57,10 +58,10 @@ export function defineRelation<Store = undefined, Params = unknown>(
 }
 
 /** Links a child to its one parent. Removing the parent removes its children. */
-export const ChildOf: ComponentRelation<undefined> = /* @__PURE__ */ defineRelation({
-  exclusive: true,
-  autoRemoveSubject: true,
-});
+export const ChildOf: ComponentRelation<undefined> = withName(
+  'ChildOf',
+  defineRelation({ exclusive: true, autoRemoveSubject: true }),
+);
 
 const ANY_RELATION = /* @__PURE__ */ defineRelation();
 

@@ -3,6 +3,7 @@ import type { EntityRef, WorldRef } from '../types/entity-ref.js';
 import { $definition } from '../types/symbols.js';
 import type { StoreType, Trait } from '../types/trait.js';
 import type { TypedArrayConstructor } from '../types/typed-field.js';
+import { nameOf } from '../util/names.js';
 import { Hooks } from './hooks.js';
 import type { PrefabNode } from './prefab-node.js';
 import type { TargetStores } from './target-stores.js';
@@ -87,6 +88,10 @@ export class DefinitionOf<Kind extends keyof DetailsByKind> {
   readonly hooks = new Hooks();
   /** The trait, class or frozen object that users hold. */
   token!: Trait;
+  /** What users hold where that is not the token: a relation's function, or a plain value. */
+  held: unknown = undefined;
+  /** After a hot reload, the earlier definition whose stores this one shares. */
+  original: Definition | undefined = undefined;
   /** Whether a `Changed` has named it, so that `updateEach` looks for changes. */
   isChangeTracked = false;
   /** For messages. Whatever has a schema has none. */
@@ -103,9 +108,10 @@ export class DefinitionOf<Kind extends keyof DetailsByKind> {
     return (this.index ||= nextIndex++);
   }
 
-  /** Names it in a message. Traits have no names, so the fields help to tell which is meant. */
+  /** Names it in a message. Without a name from `setNames`, a trait's fields help to tell which is meant. */
   get label(): string {
-    if (this.name !== undefined) return this.name;
+    const name = nameOf(this.held ?? this.token) ?? this.name;
+    if (name !== undefined) return name;
     const names = this.storage.fields.map((field) => field.name);
     if (names.length > 5) names.splice(4, Infinity, '…');
     const noun = this.kind === 'relation' ? 'relation' : 'trait';
@@ -116,9 +122,14 @@ export class DefinitionOf<Kind extends keyof DetailsByKind> {
 /** What a component carries, unless it is a class. */
 export type Defined = { readonly [$definition]?: Definition } | null | undefined;
 
-/** Makes the object that users hold for a component that is not called. */
+/** Makes the object that users hold for a component that is not called. A hot reload redefines its one property. */
 export function tokenFor(definition: Definition): unknown {
-  return (definition.token = Object.freeze({ [$definition]: definition }) as unknown as Trait);
+  const token = Object.defineProperty({}, $definition, {
+    value: definition,
+    enumerable: true,
+    configurable: true,
+  });
+  return (definition.token = Object.preventExtensions(token) as Trait);
 }
 
 // Not a property of the class, which its subclasses would inherit.

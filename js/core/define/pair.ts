@@ -1,6 +1,7 @@
 import { isEntityRef } from '../types/entity-ref.js';
 import { $definition, $modifier, $relationPair, $wildcard } from '../types/symbols.js';
 import { describe, failure } from '../util/errors.js';
+import { nameOf } from '../util/names.js';
 import { definitionOf, type Defined, type DefinitionOf } from './definition.js';
 
 /** The object behind `RelationPair`. It has either a target or a target query. */
@@ -41,19 +42,28 @@ export function isConcrete(pair: Pair): boolean {
 const isModifier = (value: unknown): boolean =>
   typeof value === 'object' && value !== null && $modifier in value;
 
+/** The name from `setNames` of the component in an argument, which may also be a pair, or either with params. */
+export function nameIn(arg: unknown): string | undefined {
+  const term: unknown = Array.isArray(arg) ? arg[0] : arg;
+  return nameOf(isPair(term) ? term.relation : term);
+}
+
 /** The error for an argument of `caller` that is neither a trait nor a pair. */
 export function notATrait(value: unknown, caller: string): Error {
+  const name = nameIn(value);
+  const named = name === undefined ? '' : `${name}, `;
+  const example = `${name ?? 'ChildOf'}(parent)`;
   const hint = (): string => {
     if (definitionOf(value)?.kind === 'relation')
-      return 'a relation without a target. Call it with one: ChildOf(parent).';
+      return `${named}a relation without a target. Call it with one: ${example}.`;
     if (isPair(value) && definitionOf((value.targetQuery as unknown[] | undefined)?.[0])?.kind === 'prefab') {
       return "a pair with a prefab as its target. Only parvi's ChildOf takes one, in definePrefab; name an entity.";
     }
-    if (isPair(value)) return 'a pair without one target. Name an entity: ChildOf(parent).';
+    if (isPair(value)) return `a pair without one target. Name an entity: ${example}.`;
     if (Array.isArray(value) && definitionOf(value[0])) {
       const isList = value.length !== 2 || definitionOf(value[1]) || isPair(value[1]) || isModifier(value[1]);
       if (isList) return 'an array of traits. Pass each by itself: (A, B) for ([A, B]).';
-      return 'a trait with values. Pass the trait itself.';
+      return `${named}a trait with values. Pass the trait itself.`;
     }
     if (isModifier(value)) return 'a modifier, which belongs in a query. Pass a trait.';
     const given = isEntityRef(value) ? 'an entity' : describe(value);

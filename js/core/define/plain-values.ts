@@ -48,7 +48,9 @@ function adopt(value: unknown, caller: string): unknown {
   if (isComponentList(value)) {
     warnOnce(`${caller} took an array as one component. If it is a list of them, pass them one by one.`);
   }
-  const token = tokenFor(new DefinitionOf('custom', () => value, NO_STORAGE, `component ${describe(value)}`));
+  const definition = new DefinitionOf('custom', () => value, NO_STORAGE, `component ${describe(value)}`);
+  definition.held = value;
+  const token = tokenFor(definition);
   if (isObject(value)) objects.set(value, token);
   else primitives.set(value, token);
   return token;

@@ -18,7 +18,8 @@ export class PrefabNode {
   readonly definition: Definition = new DefinitionOf('prefab', this, NO_STORAGE, 'a prefab');
   readonly bases: readonly PrefabNode[];
   readonly components: readonly PrefabComponent[];
-  readonly children: PrefabNode[] = [];
+  readonly children = new Set<PrefabNode>();
+  readonly parents = new Set<PrefabNode>();
 
   constructor(bases: readonly PrefabNode[], components: readonly PrefabComponent[]) {
     this.bases = bases;
@@ -26,7 +27,8 @@ export class PrefabNode {
   }
 
   adopt(child: PrefabNode): void {
-    this.children.push(child);
+    this.children.add(child);
+    child.parents.add(this);
     PrefabNode.version++;
   }
 

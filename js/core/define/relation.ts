@@ -72,10 +72,10 @@ export function relationFor(definition: Definition): unknown {
       ? new Pair(made, args[0], undefined, undefined)
       : anyPair(made, ...args);
   const made = Object.defineProperties(pairWith, {
-    [$definition]: { value: definition },
+    [$definition]: { value: definition, configurable: true },
     [$relation]: { value: true },
   }) as unknown as Pair['relation'];
-  return made;
+  return (definition.held = made);
 }
 
 function anyPair(made: Pair['relation'], ...args: unknown[]): Pair {

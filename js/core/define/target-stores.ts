@@ -15,7 +15,8 @@ interface TargetStore {
 /** The stores that one relation keeps for its targets, in every world. Each goes when its target dies. */
 export class TargetStores {
   readonly #stores = new WeakMap<EntityRef, TargetStore>();
-  readonly #makeComponent: () => unknown;
+  /** A hot reload replaces it. */
+  makeComponent: () => unknown;
   /** Gives the relation the two hooks that pass its events on to the hooks of each target's component. */
   #forwardHooks: (() => void) | undefined = undefined;
 
@@ -23,7 +24,7 @@ export class TargetStores {
   constructor(component: unknown) {
     const isFactory = typeof component === 'function' && definitionOf(component) === undefined;
     if (!isFactory && definitionOf(component)?.kind !== 'custom') throw unfitComponent(component);
-    this.#makeComponent = isFactory ? (component as () => unknown) : () => component;
+    this.makeComponent = isFactory ? (component as () => unknown) : () => component;
   }
 
   dataOf(target: EntityRef): unknown {
@@ -44,7 +45,7 @@ export class TargetStores {
   }
 
   #make(relation: Definition): TargetStore {
-    const made = this.#makeComponent.call(undefined);
+    const made = this.makeComponent.call(undefined);
     const inner = definitionOf(made);
     if (inner === undefined) return { data: made, hooks: undefined };
     if (inner.kind !== 'custom') throw unfitComponent(made);

@@ -1,5 +1,6 @@
 import { $definition } from '../types/symbols.js';
 import type { BufferTraitOptions, Norm, Schema, TagTrait, Trait, TypedSchema } from '../types/trait.js';
+import { withName } from '../util/names.js';
 import { warnOfExtraArgument } from '../util/warn.js';
 import { DefinitionOf, type Definition } from './definition.js';
 import { joinParams } from './params.js';
@@ -37,13 +38,14 @@ export function traitFor(definition: Definition, schema: unknown): Trait {
     if (typeof more === 'object') warnOfExtraArgument('a trait', more, 'Put its values in one object.');
     return definition.storage.hasFactories ? joinParams(configure, params) : [configure, params];
   };
+  // A hot reload redefines the first two.
   definition.token = Object.defineProperties(configure, {
-    [$definition]: { value: definition },
-    id: { value: definition.claimIndex(), enumerable: true },
+    [$definition]: { value: definition, configurable: true },
+    id: { value: definition.claimIndex(), enumerable: true, configurable: true },
     schema: { value: schema, enumerable: true },
   }) as unknown as Trait;
   return definition.token;
 }
 
 /** Hides an entity from every query. The world's own entity has it. */
-export const IsExcluded: TagTrait = trait();
+export const IsExcluded: TagTrait = withName('IsExcluded', trait());

@@ -62,7 +62,7 @@ export class WorldState implements WorldRef {
   }
 
   storeOf(definition: Definition): Store {
-    return this.stores[definition.index] ?? this.register(definition);
+    return this.stores[definition.index] ?? this.register(definition.original ?? definition);
   }
 
   private register(definition: Definition): Store {
