@@ -15,7 +15,6 @@ export default {
   ignoreDependencies: [
     '@dimforge/rapier3d-compat',
     '@arethetypeswrong/cli',
-    'prettier',
     'protobufjs-6',
     'protobufjs-7',
   ],

@@ -1,5 +1,5 @@
 // `npm run bench -- [suite...] [--case part] [--contender part] [--rounds n] [--record]`
-import { availableParallelism, cpus } from 'node:os';
+// `--record` keeps each suite's results in results/, and generates the tables and charts in docs/ again.
 import { parseArgs } from 'node:util';
 import { checkGeneratedModule } from '../../wasm-build/engine.mjs';
 import { main, run, StepError } from '../../wasm-build/toolchain/commands.mjs';
@@ -7,8 +7,11 @@ import { installDependencies, packageCommand } from '../../wasm-build/toolchain/
 import { machineIsBusy } from './harness/load.mjs';
 import { nodeHost } from './harness/node-host.mjs';
 import { matches, race } from './harness/race.mjs';
+import { hereAndNow, writeRecording } from './harness/recordings.mjs';
 import { report } from './harness/report.mjs';
 import { loadSuite, suiteNames, suiteUrl } from './harness/suite.mjs';
+import { summarize } from './harness/summary.mjs';
+import { writePages } from './pages/index.mjs';
 
 /** @typedef {import('./harness/race.mjs').Host} Host */
 /** @typedef {import('./harness/suite.mjs').Suite} Suite */
@@ -27,23 +30,21 @@ const HOSTS = {
  * @param {Suite['cases']} cases
  * @param {string[]} contenders
  * @param {number} rounds
- * @returns {Promise<import('./harness/report.mjs').Result[]>}
+ * @returns {Promise<import('./harness/summary.mjs').CaseSummary[]>}
  */
 async function runCases(host, suite, cases, contenders, rounds) {
   const results = [];
-  const disturbed = [];
   let wasBusy = await machineIsBusy();
   for (const params of cases) {
     const schedule = { rounds, roundMs: 30, warmUpMs: 150 };
     const outcome = await race(host, suite, suite.cases.indexOf(params), contenders, schedule);
-    results.push({ params, host: host.version, ...outcome });
     const isBusy = await machineIsBusy();
-    if (wasBusy || isBusy) disturbed.push(params.name);
+    const disturbed = wasBusy || isBusy;
+    results.push({ name: params.name, host: host.version, disturbed, ...summarize(suite, params, outcome) });
     wasBusy = isBusy;
   }
   if (suite.cases.some((params) => params.host === 'Chromium')) console.log(`\n### ${host.version}`);
-  console.log(`\n${report(suite, results)}`);
-  if (disturbed.length > 0) console.log(`\nOther programs were running around: ${disturbed.join('; ')}.`);
+  console.log(`\n${report(results, suite.limitMs)}`);
   return results;
 }
 
@@ -78,8 +79,7 @@ await main(async () => {
   checkGeneratedModule();
   // Contenders import `parvi` by name, which resolves to dist/ as it does for a user.
   run(packageCommand('tsdown'), []);
-  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}`;
-  console.log(`Node ${process.versions.node}, ${machine}`);
+  console.log(`Node ${process.versions.node}, ${hereAndNow().machine}`);
 
   let casesRun = 0;
   for (const name of positionals.length > 0 ? positionals : known) {
@@ -96,8 +96,12 @@ await main(async () => {
       const host = await openHost(url);
       results.push(...(await runCases(host, suite, own, values.contender, rounds).finally(host.close)));
     }
-    casesRun += results.filter((result) => result.rounds.size + result.stopped.length > 0).length;
-    if (values.record) await suite.record?.(results, machine);
+    casesRun += results.filter(({ nanoseconds }) => Object.keys(nanoseconds).length > 0).length;
+    if (values.record) {
+      const { title, limitMs } = suite;
+      await writeRecording(name, { title, ...hereAndNow(), rounds, limitMs, cases: results });
+      await writePages();
+    }
   }
   if (casesRun === 0) throw new StepError('nothing matches that --case and --contender.');
 });

@@ -10,7 +10,7 @@ import { main, run, StepError } from '../../wasm-build/toolchain/commands.mjs';
 import { installDependencies, packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
 import { chromiumPath } from '../../wasm-build/toolchain/browsers.mjs';
 import { median } from './harness/median.mjs';
-import { figure, table } from './harness/report.mjs';
+import { figure, table } from './harness/table.mjs';
 
 const LIBRARIES = ['parvi', 'koota'];
 const ROUNDS = 11;

@@ -1,97 +1,82 @@
-import { median } from './median.mjs';
+// Lays out the cases of a suite as Markdown, for the terminal and for docs/benchmarks.md.
+import { figure, table } from './table.mjs';
 
-/** @typedef {import('./suite.mjs').Ratio} Ratio */
-/** @typedef {import('./race.mjs').Outcome & { params: { name: string }, host: string }} Result */
+/** @typedef {import('./summary.mjs').CaseSummary} CaseSummary */
+/** @typedef {import('./summary.mjs').RatioSummary} RatioSummary */
+
+// GitHub shows about this many columns beside a row's name without scrolling. A ratio's cell also holds its target.
+const MAX_TIME_COLUMNS = 6;
+const MAX_RATIO_COLUMNS = 4;
 
 /**
- * Markdown with a column for each case: a table of times, one of ratios beside their targets, and one for each
- * other figure. Many cases get a row each instead, with times and ratios in one table.
- * @param {import('./suite.mjs').Suite} suite
- * @param {Result[]} results
- * @returns {string}
+ * One table, or several if it would be too wide. The cases are its columns if there are few, and its rows otherwise.
+ * @param {string} heading
+ * @param {CaseSummary[]} cases
+ * @param {(summary: CaseSummary) => Record<string, string>} cellsOf A case's cells, by contender or by ratio.
+ * @param {number} maxColumns
+ * @returns {string[]}
  */
-export function report(suite, results) {
-  const cases = results.map(({ params }) => params.name);
-  /** @type {(cell: (result: Result, name: string) => string) => string[][]} */
-  const byContender = (cell) =>
-    Object.keys(suite.contenders).map((name) => [name, ...results.map((result) => cell(result, name))]);
-  /** @type {(heading: string, rows: string[][]) => string} */
-  const laidOut = (heading, rows) => {
-    const head = [heading, ...cases];
-    if (cases.length <= 6) return table(head, rows);
-    const filled = rows.filter((row) => row.slice(1).some(Boolean));
-    const [turnedHead, ...turned] = head.map((name, i) => [name, ...filled.map((row) => row[i])]);
-    return table(turnedHead, turned);
-  };
-
-  const times = byContender(({ rounds, stopped }, name) => {
-    const series = rounds.get(name);
-    if (series) return figure(median(series));
-    return stopped.includes(name) ? `over ${Number(suite.limitMs) / 1000} s` : '';
+function tables(heading, cases, cellsOf, maxColumns) {
+  const filled = cases
+    .map((summary) => ({ name: summary.name, cells: cellsOf(summary) }))
+    .filter(({ cells }) => Object.keys(cells).length > 0);
+  const keys = [...new Set(filled.flatMap(({ cells }) => Object.keys(cells)))];
+  if (keys.length === 0) return [];
+  if (cases.length <= maxColumns) {
+    const rows = keys.map((key) => [key, ...filled.map(({ cells }) => cells[key] ?? '')]);
+    return [table([heading, ...filled.map(({ name }) => name)], rows)];
+  }
+  const count = Math.ceil(keys.length / maxColumns);
+  return Array.from({ length: count }, (_, i) => {
+    const columns = keys.slice(
+      Math.floor((i * keys.length) / count),
+      Math.floor(((i + 1) * keys.length) / count),
+    );
+    const rows = filled
+      .filter(({ cells }) => columns.some((key) => key in cells))
+      .map(({ name, cells }) => [name, ...columns.map((key) => cells[key] ?? '')]);
+    return table([heading, ...columns], rows);
   });
-  const ratios = suite.ratios.map((ratio) => [
-    ratio.label,
-    ...results.map((result) => ratioCell(ratio, result)),
-  ]);
-  const headings = new Set(results.flatMap(({ figures }) => [...figures.values()].flatMap(Object.keys)));
-  const others = [...headings].map((heading) =>
-    laidOut(
-      heading,
-      byContender(({ figures }, name) => {
-        const value = figures.get(name)?.[heading];
-        return value === undefined ? '' : figure(value);
-      }),
-    ),
-  );
-  const main =
-    cases.length > 6
-      ? [laidOut('ns an item', [...times, ...ratios])]
-      : [laidOut('ns an item', times), laidOut('ratio (target)', ratios)];
-  return [...main, ...others].join('\n\n');
 }
 
 /**
- * The median of the rounds' own ratios, since the two sides of a round ran at nearly the same time.
- * @param {Ratio} ratio
- * @param {Result} result
+ * @template Value
+ * @param {Record<string, Value> | undefined} values
+ * @param {(value: Value) => string} print
+ * @returns {Record<string, string>}
+ */
+function printEach(values, print) {
+  return Object.fromEntries(Object.entries(values ?? {}).map(([key, value]) => [key, print(value)]));
+}
+
+/**
+ * @param {RatioSummary} ratio
  * @returns {string}
  */
-function ratioCell({ of, over, atLeast: floor, atMost: ceiling, where }, { params, rounds }) {
-  const atLeast = typeof floor === 'function' ? floor(params) : floor;
-  const atMost = typeof ceiling === 'function' ? ceiling(params) : ceiling;
-  const own = rounds.get(of);
-  const rivals = [over].flat().flatMap((name) => {
-    const series = rounds.get(name);
-    return series ? [series] : [];
-  });
-  if (!own || rivals.length === 0) return '';
-  const [fastest] = rivals.sort((a, b) => median(a) - median(b));
-  const value = median(own.map((time, round) => fastest[round] / time));
-
-  if ((atLeast ?? atMost) === undefined || where?.(params) === false) return figure(value);
-  const met = value >= (atLeast ?? 0) && value <= (atMost ?? Infinity);
+function ratioCell({ value, atLeast, atMost, met }) {
+  if (met === undefined) return figure(value);
   return `${figure(value)} (${atLeast === undefined ? `≤ ${atMost}` : `≥ ${atLeast}`} ${met ? 'met' : 'MISSED'})`;
 }
 
 /**
- * @param {number} value
+ * The times, then the ratios beside their targets, then each other figure.
+ * @param {CaseSummary[]} cases
+ * @param {number} [limitMs] The suite's limit for a turn.
  * @returns {string}
  */
-export function figure(value) {
-  return value >= 100 ? value.toFixed(0) : value.toFixed(value >= 10 ? 1 : 2);
-}
-
-/**
- * @param {string[]} head
- * @param {string[][]} rows Those with no figure are left out.
- * @returns {string}
- */
-export function table(head, rows) {
-  const lines = [head, ...rows.filter((row) => row.slice(1).some(Boolean))];
-  const widths = head.map((_, i) => Math.max(3, ...lines.map((line) => line[i].length)));
-  const rule = widths.map((width, i) => (i === 0 ? '-'.repeat(width) : `${'-'.repeat(width - 1)}:`));
-  return [head, rule, ...lines.slice(1)]
-    .map((line) => line.map((cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))))
-    .map((cells) => `| ${cells.join(' | ')} |`)
-    .join('\n');
+export function report(cases, limitMs) {
+  /** @param {number | null} time */
+  const timeCell = (time) => (time === null ? `over ${Number(limitMs) / 1000} s` : figure(time));
+  const headings = new Set(cases.flatMap(({ figures }) => Object.keys(figures ?? {})));
+  const disturbed = cases.filter((summary) => summary.disturbed).map(({ name }) => name);
+  return [
+    ...tables('ns an item', cases, ({ nanoseconds }) => printEach(nanoseconds, timeCell), MAX_TIME_COLUMNS),
+    ...tables('ratio (target)', cases, ({ ratios }) => printEach(ratios, ratioCell), MAX_RATIO_COLUMNS),
+    ...[...headings].flatMap((heading) =>
+      tables(heading, cases, ({ figures }) => printEach(figures?.[heading], figure), MAX_TIME_COLUMNS),
+    ),
+    ...(disturbed.length > 0
+      ? [`Other programs were running around these cases: ${disturbed.join('; ')}.`]
+      : []),
+  ].join('\n\n');
 }

@@ -1,10 +1,13 @@
-// A suite is suites/NAME.mjs or suites/NAME/index.mjs, with a `Suite` as its default export.
+// A suite is suites/NAME.mjs or suites/NAME/index.mjs, with a `Suite` as its default export. Its notes are
+// suites/NAME.md or suites/NAME/README.md, with no heading: they say how each contender is written and checked,
+// and docs/benchmarks.md prints them above the suite's tables.
 import { existsSync, readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 
 /**
  * @template [Case=any]
  * @typedef {object} Suite
- * @property {string} title What is timed, and what an item is. Figures are nanoseconds an item.
+ * @property {string} title What is timed and, after a semicolon, what an item is. It follows "The suite times".
  * @property {(Case & { name: string, host?: 'Node' | 'Chromium' })[]} cases The rows. Each is given to every
  *   contender. A suite with a case in Chromium is bundled, so it may import from `node:` only with `import()`.
  * @property {Record<string, (params: Case) => Trial | undefined | Promise<Trial | undefined>>} contenders
@@ -14,8 +17,6 @@ import { existsSync, readdirSync } from 'node:fs';
  * @property {() => void | Promise<void>} [setUp] Runs once, before any contender.
  * @property {number} [sampleMs] Runs that are shorter are timed several at once. A page's clock needs this.
  * @property {number} [limitMs] A contender whose turn takes longer is stopped, and reported as such.
- * @property {(results: import('./report.mjs').Result[], machine: string) => void | Promise<void>} [record]
- *   Keeps the results in the repository. Runs with `--record`.
  */
 
 /**
@@ -48,7 +49,9 @@ const folder = new URL('../suites/', import.meta.url);
 
 /** @returns {string[]} */
 export function suiteNames() {
-  return readdirSync(folder).map((entry) => entry.replace(/\.mjs$/, ''));
+  return readdirSync(folder)
+    .filter((entry) => !entry.endsWith('.md'))
+    .map((entry) => entry.replace(/\.mjs$/, ''));
 }
 
 /**
@@ -58,6 +61,15 @@ export function suiteNames() {
 export function suiteUrl(name) {
   const file = new URL(`${name}.mjs`, folder);
   return (existsSync(file) ? file : new URL(`${name}/index.mjs`, folder)).href;
+}
+
+/**
+ * @param {string} name
+ * @returns {string} Where the suite's notes are, if it has any.
+ */
+export function notesPath(name) {
+  const isFolder = existsSync(new URL(`${name}/`, folder));
+  return fileURLToPath(new URL(isFolder ? `${name}/README.md` : `${name}.md`, folder));
 }
 
 /**

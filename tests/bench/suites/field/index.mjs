@@ -1,4 +1,3 @@
-import { median } from '../../harness/median.mjs';
 import { trial, workloads } from './workloads.mjs';
 
 /** @typedef {import('./workloads.mjs').WorkloadName} WorkloadName */
@@ -21,29 +20,6 @@ const peers = {
   koota: contender(() => import('./koota.mjs')),
 };
 const over = Object.keys(peers);
-const LIMIT_MS = 3000;
-
-/**
- * Writes results.json, and draws the chart from it.
- * @param {import('../../harness/report.mjs').Result[]} results
- * @param {string} machine
- */
-async function record(results, machine) {
-  const { writeFileSync } = await import('node:fs');
-  const { execFileSync } = await import('node:child_process');
-  const { fileURLToPath } = await import('node:url');
-  const cases = results.map(({ params, host, rounds }) => {
-    const { workload, scale } = /** @type {Case & { name: string }} */ (params);
-    const times = [BULK, COMPILED, PER_ENTITY, ...over].map((name) => {
-      const series = rounds.get(name);
-      return [name, series ? Number(median(series).toPrecision(5)) : null];
-    });
-    return { workload, scale, host, nanoseconds: Object.fromEntries(times) };
-  });
-  const json = JSON.stringify({ machine, limitMs: LIMIT_MS, cases }, undefined, 2);
-  writeFileSync(new URL('results.json', import.meta.url), `${json}\n`);
-  execFileSync(process.execPath, [fileURLToPath(new URL('../../chart.mjs', import.meta.url))]);
-}
 
 /** @type {import('../../harness/suite.mjs').Suite<Case>} */
 export default {
@@ -79,6 +55,5 @@ export default {
     { label: 'listened against the best peer', of: LISTENED, over, atLeast: 1 },
   ],
   sampleMs: 1,
-  limitMs: LIMIT_MS,
-  record,
+  limitMs: 3000,
 };

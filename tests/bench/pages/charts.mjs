@@ -1,0 +1,49 @@
+// Chooses what each chart of docs/performance.md shows.
+import { barChart } from './bar-chart.mjs';
+import { select, selectCases } from './select.mjs';
+
+/** @typedef {import('./select.mjs').Recordings} Recordings */
+/** @typedef {Record<string, import('./bar-chart.mjs').Series['colour']>} Colours By contender, in the order of the bars. */
+
+/** @param {Colours} colours */
+const seriesOf = (colours) => Object.entries(colours).map(([label, colour]) => ({ label, colour }));
+
+/** @type {(summary: import('./select.mjs').CaseSummary, colours: Colours) => (number | null)[]} */
+const timesOf = ({ nanoseconds }, colours) => Object.keys(colours).map((name) => select(nanoseconds, name));
+
+/**
+ * @param {Recordings} recordings
+ * @returns {string}
+ */
+function fieldChart(recordings) {
+  /** @type {Colours} */
+  const colours = {
+    'parvi, compiled': 'main',
+    'parvi, per entity': 'second',
+    piecs: 'peer',
+    'wolf-ecs': 'peer',
+    bitECS: 'peer',
+    miniplex: 'peer',
+    koota: 'peer',
+  };
+  return barChart({
+    title: 'The five ecs-benchmark workloads at 100 times their size',
+    caption:
+      'A longer bar is faster. Figures are nanoseconds an entity, in Node above and in Chromium below.',
+    series: seriesOf(colours),
+    rows: [/×100, Node/, /×100, Chromium/].map((names) =>
+      selectCases(recordings, 'field', names).map((summary) => ({
+        title: summary.name.split(' ')[0],
+        times: timesOf(summary, colours),
+      })),
+    ),
+  });
+}
+
+/**
+ * @param {Recordings} recordings
+ * @returns {Record<string, string>} Each SVG by its name in docs/images.
+ */
+export function charts(recordings) {
+  return { 'field.svg': fieldChart(recordings) };
+}
