@@ -54,5 +54,5 @@ export { lineageOf, prefabOf } from './define/prefab-node.js';
 export { Allocation } from './engine/allocation.js';
 export { finishPendingJob, jobDone, letWorkersStart } from './engine/jobs.js';
 export { couldHold } from './engine/module.js';
-export { threadsFor } from './engine/threads.js';
+export { runningThreads, threadsFor } from './engine/threads.js';
 export type { EngineWorld } from './engine/world.js';

@@ -8,7 +8,6 @@ import {
   stateOf,
   threadsFor,
   type RecordTerm,
-  type WorldState,
 } from '../../core/extension.js';
 import type { Query, QueryParameter } from '../../core/types/query.js';
 import { $terms, $tracker } from '../../core/types/symbols.js';
@@ -16,6 +15,7 @@ import { checkOptions, checkWhole, invalid } from '../../core/util/checks.js';
 import { DISPOSE } from '../../core/util/dispose.js';
 import { arisingIn, checkCallback, failure } from '../../core/util/errors.js';
 import { warnOfExtraArguments, warnOnce } from '../../core/util/warn.js';
+import { observedRun, type SystemRunner as Runner } from '../kernel/observed-run.js';
 import { ProgramRunner } from '../kernel/program-runner.js';
 import type { IndexDefinition } from '../spatial/definition.js';
 import { applyCommands, decodeCommands } from './commands.js';
@@ -39,11 +39,6 @@ import type {
 const SYNC_OPTIONS = ['changeDetection', 'seed'];
 const POOL_OPTIONS = [...SYNC_OPTIONS, 'threads'];
 const ONE_OBJECT = 'Put the uniforms in one object, and the options in a second.';
-
-interface Runner {
-  run(world: WorldState, uniforms: Float64Array, threads: number, changeDetection: unknown): unknown;
-  dispose(): void;
-}
 
 /**
  * Compiles the callback that you would give to `updateEach` to SIMD, on one thread or on all. It reads the
@@ -144,11 +139,14 @@ function compiledRunner(terms: readonly unknown[], translation: Translation): Ru
 
 /** An entity may lose a component after an index's update. That is rare, so only a second program asks. */
 function byIndexes(indexes: readonly IndexDefinition[], trusting: Runner, asking: Runner): Runner {
+  let latest = trusting;
   return {
     run(world, uniforms, threads, changeDetection) {
       const areIntact = indexes.every((index) => index.in(world, 'a system').isIntact());
-      return (areIntact ? trusting : asking).run(world, uniforms, threads, changeDetection);
+      latest = areIntact ? trusting : asking;
+      return latest.run(world, uniforms, threads, changeDetection);
     },
+    describeRun: () => latest.describeRun(),
     dispose: () => [trusting, asking].forEach((runner) => runner.dispose()),
   };
 }
@@ -172,7 +170,7 @@ function facadeFor(runner: Runner, { uniforms }: Inputs, reason: string | undefi
       const seed = options?.seed;
       numbers[uniforms.count] =
         seed === undefined ? nextSeed[0]++ : checkWhole('option "seed"', seed, 0, 2 ** 32 - 1);
-      return runner.run(state, numbers, threads, options?.changeDetection);
+      return observedRun(facade, runner, state, numbers, threads, options?.changeDetection);
     } catch (error) {
       throw arisingIn(facade, error);
     }

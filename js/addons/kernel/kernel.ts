@@ -48,7 +48,7 @@ function facadeFor(runner: Runner): object {
     options: KernelRunOptions | undefined,
   ): unknown {
     try {
-      return runner.run(world, values, threads, options?.changeDetection);
+      return runner.run(facade, world, values, threads, options?.changeDetection);
     } catch (error) {
       throw arisingIn(facade, error);
     }

@@ -72,6 +72,11 @@ export class ProgramRunner {
     return result;
   }
 
+  describeRun(): { terms: readonly unknown[]; matches: number } {
+    // A listener may have reset the world, which frees the job.
+    return { terms: this.#termLists[0], matches: this.#latest?.isCurrent ? this.#latest.job.matchCount : 0 };
+  }
+
   dispose(): void {
     this.#isDisposed = true;
     this.#latest = undefined;

@@ -1,4 +1,5 @@
 import { stateOf } from '../../core/extension.js';
+import { observedRun } from './observed-run.js';
 import { ProgramRunner } from './program-runner.js';
 import { RecordedSystem } from './recorded-system.js';
 import { Uniforms } from './uniforms.js';
@@ -16,12 +17,12 @@ export class Runner {
     this.#runner = new ProgramRunner(terms, recorded.program, recorded);
   }
 
-  run(world: unknown, uniforms: unknown, threads: number, changeDetection: unknown): unknown {
+  run(kernel: object, world: unknown, uniforms: unknown, threads: number, changeDetection: unknown): unknown {
     const state = stateOf(world, "a kernel's run");
     // Read first, since a getter among them could change the world.
     this.#uniforms.write(uniforms, this.#values, state);
     if (uniforms !== undefined) this.#uniforms.checkNoOptions(uniforms);
-    return this.#runner.run(state, this.#values, threads, changeDetection);
+    return observedRun(kernel, this.#runner, state, this.#values, threads, changeDetection);
   }
 
   dispose(): void {

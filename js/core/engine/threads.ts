@@ -48,6 +48,11 @@ export function threadsFor(requested: unknown = defaultThreads()): number {
   return obstacle() === undefined ? threads : Math.min(threads, engine().exports.jobs_ready_workers() + 1);
 }
 
+/** The calling thread, and the workers that have started. */
+export function runningThreads(): number {
+  return engine().exports.jobs_ready_workers() + 1;
+}
+
 /** Whether a worker has been asked for and is still expected. */
 export function workersStarting(): boolean {
   return workersMissing() && obstacle() === undefined;

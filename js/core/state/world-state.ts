@@ -3,6 +3,7 @@ import type { Reuse } from '../engine/constants.js';
 import { hasBit } from '../engine/views.js';
 import type { EngineWorld } from '../engine/world.js';
 import { isEntityRef, worldRefOf, type EntityRef, type WorldRef } from '../types/entity-ref.js';
+import type { KernelRun } from '../types/kernel-run.js';
 import { $alive, $die, $world } from '../types/symbols.js';
 import type { Trait } from '../types/trait.js';
 import type { World } from '../types/world.js';
@@ -37,6 +38,8 @@ export class WorldState implements WorldRef {
   readonly destroys: { entity: EntityRef; reuse: Reuse }[] = [];
   /** Called after `init`, `reset` and `destroy`. Unlike other listeners, these stay. */
   readonly restartListeners = new Set<() => void>();
+  /** Set while an inspector is open. It runs no user code. */
+  onKernelRun: ((run: KernelRun) => void) | undefined = undefined;
   tracksChanges = false;
   /** Counts resets and destroys. Whatever was made in an earlier epoch is out of date. */
   epoch = 0;

@@ -25,6 +25,7 @@ export class JavaScriptRunner {
   readonly #firsts: readonly number[];
   readonly #inputs: Inputs;
   readonly #callback: Callback;
+  #matchCount = 0;
 
   constructor(terms: readonly unknown[], records: readonly RecordTerm[], inputs: Inputs, callback: Callback) {
     this.#terms = terms;
@@ -39,6 +40,7 @@ export class JavaScriptRunner {
   run(world: WorldState, uniforms: Float64Array, _threads: number, changeDetection: unknown): unknown {
     const mode = checkChangeDetection(changeDetection);
     const matches = world.facade.query(...(this.#terms as Trait[]));
+    this.#matchCount = matches.length;
     const run = new JavaScriptRun(world, uniforms.slice(), matches.length);
     const [inputs, systemWorld] = [this.#inputs.inJavaScript(run), run.makeWorld()];
     const seed = uniforms[this.#inputs.uniforms.count];
@@ -74,6 +76,10 @@ export class JavaScriptRunner {
     reportChanges(world, changes, errors);
     errors.finish();
     return results;
+  }
+
+  describeRun(): { terms: readonly unknown[]; matches: number } {
+    return { terms: this.#terms, matches: this.#matchCount };
   }
 
   dispose(): void {}
