@@ -48,7 +48,7 @@ export type { PendingEvent } from './state/event-channel.js';
 // Prefabs.
 export { hookRank, prefabsOf } from './change/prefab-tags.js';
 export { INSTANCE } from './define/is-a.js';
-export { lineageOf, prefabOf } from './define/prefab-node.js';
+export { lineageOf, PrefabNode, prefabOf } from './define/prefab-node.js';
 
 // The engine's memory and threads.
 export { Allocation } from './engine/allocation.js';

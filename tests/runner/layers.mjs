@@ -21,6 +21,7 @@ const OPEN_TO_ADDONS = [
 const ADDONS = {
   compile: ['core/engine/kernel/', 'addons/kernel/', 'addons/particles/', 'addons/spatial/'],
   gpu: ['addons/particles/'],
+  hot: [],
   kernel: ['core/engine/kernel/', 'addons/particles/'],
   particles: ['core/engine/particles/', 'core/engine/kernel/'],
   react: [],

@@ -1,0 +1,1 @@
+export { keepOnReload } from './keep-on-reload.js';
