@@ -15,6 +15,7 @@ export default {
   ignoreDependencies: [
     '@dimforge/rapier3d-compat',
     '@arethetypeswrong/cli',
+    'directed',
     'protobufjs-6',
     'protobufjs-7',
   ],
