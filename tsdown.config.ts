@@ -9,7 +9,7 @@ const names = Object.keys(manifest.exports)
 
 // The libraries in dist, each in the one entry point that needs it. So a page can import that with no import map.
 // Their licences must travel with their code.
-const BUNDLED = ['@protobufjs/utf8', 'acorn'];
+const BUNDLED = ['@protobufjs/utf8', 'acorn', 'preact'];
 const licenceOf = (name: string) =>
   readFileSync(new URL(`node_modules/${name}/LICENSE`, import.meta.url), 'utf8');
 

@@ -22,6 +22,7 @@ const ADDONS = {
   compile: ['core/engine/kernel/', 'addons/kernel/', 'addons/particles/', 'addons/spatial/'],
   gpu: ['addons/particles/'],
   hot: [],
+  inspector: [],
   kernel: ['core/engine/kernel/', 'addons/particles/'],
   particles: ['core/engine/particles/', 'core/engine/kernel/'],
   react: [],
