@@ -1,17 +1,21 @@
 // A battle's simulation, which knows nothing of drawing. The same count and seed give the same battle, bit for
 // bit, on any number of threads.
-import { ChildOf, createWorld, type World } from 'parvi';
+import { ChildOf, createWorld, setNames, type World } from 'parvi';
 import { Transform, updateTransforms } from 'parvi/scene';
 import { createCodec } from 'parvi/serialize';
-import { die, fire, fly, strike } from './combat.js';
+import * as combat from './combat.js';
 import { facing } from './directions.js';
-import { aim, blues, decide, move, reds, senseAsBlue, senseAsRed } from './movement.js';
+import * as movement from './movement.js';
 import { deploy, reinforce, type Recruit } from './regiments.js';
 import { STATS, TEAM, TEAM_COLORS } from './stats.js';
 import { heightAt } from './terrain.js';
 import * as traits from './traits.js';
 
 const { Artillery, Blue, Body, Campaign, Infantry, Paint, Red, Tank, Turret, Unit } = traits;
+const { aim, blues, decide, move, reds, senseAsBlue, senseAsRed } = movement;
+const { die, fire, fly, strike } = combat;
+
+setNames({ ...traits, ...movement, ...combat });
 
 /** Things that happened in one tick, with a row for each. `x.length` is their number. */
 export interface Events {

@@ -8,23 +8,24 @@ import { RULES, STATE, STATS } from './stats.js';
 import { FLOW, flowAt, groundAt, HEIGHTS, MAP } from './terrain.js';
 import { Blue, Body, Crowd, Red, Target, Turret, Unit } from './traits.js';
 
-/** Each army has its own index, so a search for an enemy does not have to pass over friends. */
-export const reds = spatialIndex([Red, Body], { at: [Body, 'x', 'z'] });
-export const blues = spatialIndex([Blue, Body], { at: [Body, 'x', 'z'] });
+// Each army has its own index, so a search for an enemy does not have to pass over friends. A unit is a circle
+// there, and distances are to its edge.
+export const reds = spatialIndex([Red, Body], { at: [Body, 'x', 'z'], radius: [Body, 'radius'] });
+export const blues = spatialIndex([Blue, Body], { at: [Body, 'x', 'z'], radius: [Body, 'radius'] });
 
 /** Makes the system in which each unit of an army feels its neighbours and finds the nearest enemy. */
 function senses(Army: Trait, friends: SpatialIndex, enemies: SpatialIndex) {
   return compile(
     [Body, Unit, Crowd, Target, Army],
-    { friends, enemies, Body, STATS, RULES },
-    ([body, unit, crowd, target], { friends, enemies, Body, STATS, RULES }) => {
+    { friends, enemies, Body, STATS },
+    ([body, unit, crowd, target], { friends, enemies, Body, STATS }) => {
       let [pushX, pushZ, blocked] = [0, 0, 0];
-      for (const friend of friends.within([body.x, body.z], body.radius + RULES.largestRadius)) {
+      for (const friend of friends.within([body.x, body.z], body.radius)) {
         const other = friend.get(Body)!;
         const [dx, dz] = [other.x - body.x, other.z - body.z];
         const distance = Math.sqrt(dx * dx + dz * dz);
+        if (distance === 0) continue;
         const room = body.radius + other.radius;
-        if (distance === 0 || distance >= room) continue;
         const overlap = (room - distance) / (room * distance);
         pushX -= dx * overlap;
         pushZ -= dz * overlap;

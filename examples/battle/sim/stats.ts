@@ -44,23 +44,54 @@ export interface Stats {
 
 export const STATS: Stats[] = [
   {
-    ...{ health: 60, radius: 0.9, speed: 6, agility: 0.25, isVehicle: false },
-    ...{ sight: 36, range: 22, reload: 1.2, damage: 4, blast: 0, shotSpeed: 70, arc: 0, muzzle: 1.2 },
+    health: 60,
+    radius: 0.9,
+    speed: 6,
+    agility: 0.25,
+    isVehicle: false,
+    sight: 36,
+    range: 22,
+    reload: 1.2,
+    damage: 4,
+    blast: 0,
+    shotSpeed: 70,
+    arc: 0,
+    muzzle: 1.2,
   },
   {
-    ...{ health: 400, radius: 2, speed: 7, agility: 0.08, isVehicle: true },
-    ...{ sight: 44, range: 30, reload: 3, damage: 14, blast: 2, shotSpeed: 60, arc: 0.02, muzzle: 1.5 },
+    health: 400,
+    radius: 2,
+    speed: 7,
+    agility: 0.08,
+    isVehicle: true,
+    sight: 44,
+    range: 30,
+    reload: 3,
+    damage: 14,
+    blast: 1.2,
+    shotSpeed: 60,
+    arc: 0.02,
+    muzzle: 1.5,
   },
   {
-    ...{ health: 160, radius: 2, speed: 5, agility: 0.06, isVehicle: true },
-    ...{ sight: 80, range: 72, reload: 6, damage: 16, blast: 4.5, shotSpeed: 36, arc: 0.3, muzzle: 1.8 },
+    health: 160,
+    radius: 2,
+    speed: 5,
+    agility: 0.06,
+    isVehicle: true,
+    sight: 80,
+    range: 72,
+    reload: 6,
+    damage: 16,
+    blast: 3.6,
+    shotSpeed: 36,
+    arc: 0.3,
+    muzzle: 1.8,
   },
 ];
 
 export const RULES = {
   tick: TICK,
-  /** The largest `radius` in `STATS`. */
-  largestRadius: 2,
   /** The speed at which a neighbour that overlaps completely pushes a unit away. */
   separation: 9,
   /** How strongly an overlap with those ahead slows a unit. This makes ranks queue and not pile up. */
