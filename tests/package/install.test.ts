@@ -180,6 +180,13 @@ describe('the tarball', () => {
       expect(['writeBuffer', 'addEmitter'].filter((text) => code.includes(text))).toEqual(['writeBuffer']);
     });
 
+    test('`parvi/inspector` adds at most 30 kB gzipped, and comes without the kernel add-on', async () => {
+      const core = "import * as parvi from 'parvi'; console.log(parvi);";
+      const code = await bundle(`${core} import * as panel from 'parvi/inspector'; console.log(panel);`);
+      expect(['attachShadow', 'runSync'].filter((text) => code.includes(text))).toEqual(['attachShadow']);
+      expect(gzipSync(code).length - gzipSync(await bundle(core)).length).toBeLessThanOrEqual(30_000);
+    });
+
     test('the helpers of `parvi/scene` come without the engine', async () => {
       const code = await bundle("import { quatSlerp } from 'parvi/scene'; console.log(quatSlerp);");
       expect(['Math.acos', 'WebAssembly'].filter((text) => code.includes(text))).toEqual(['Math.acos']);
@@ -205,6 +212,15 @@ describe('the tarball', () => {
     expect(having(/from "acorn"/)).toEqual([]);
     // A page with no charset would misread a table of letters.
     expect(having(/[^\0-~]{8}/u)).toEqual([]);
+  });
+
+  test('has Preact in `parvi/inspector` alone, with its licence and no import of it', () => {
+    const dist = join(app, 'node_modules/parvi/dist');
+    const having = (text: RegExp) =>
+      readdirSync(dist).filter((file) => text.test(readFileSync(join(dist, file), 'utf8')));
+    expect(having(/dangerouslySetInnerHTML/)).toEqual(['inspector.js']);
+    expect(having(/includes preact, under this licence:\s+The MIT License/)).toEqual(['inspector.js']);
+    expect(having(/(from|import) "preact/)).toEqual([]);
   });
 
   test("has each member's comment where an editor looks for it", () => {

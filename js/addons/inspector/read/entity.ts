@@ -88,8 +88,9 @@ function rowsOf(
     // A target with a store has a handle already, since that is the store's key.
     const handle = target === undefined ? undefined : world.handles[target];
     const data = store.isRelation ? handle && store.dataFor(handle) : store.data;
-    if (isInstance(data, Map) && sizeOf(data) !== undefined) writer.addMapValue(place, 'value', data, id);
-    else for (const [name, column] of columnsOf(data)) writer.addProperty(place, name, column, id);
+    const isMap = isInstance(data, Map) && sizeOf(data) !== undefined;
+    if (isMap && Map.prototype.has.call(data, id)) writer.addMapValue(place, 'value', data, id);
+    else for (const [name, column] of columnsOf(data, id)) writer.addProperty(place, name, column, id);
   }
   return writer.rows;
 }

@@ -1,7 +1,7 @@
+import { Event } from '../../../core/engine/constants.js';
 import { definitionOf, isModifier, isPair, type WorldState } from '../../../core/extension.js';
 import type { KernelRun } from '../../../core/types/kernel-run.js';
 import { $terms, $tracker } from '../../../core/types/symbols.js';
-import { Event } from '../../../core/engine/constants.js';
 
 export const LOGGED_FRAMES = 120;
 /** An app may make a kernel in every frame. Past this many, the one that has been idle longest is dropped. */

@@ -56,7 +56,7 @@ export function numericFieldsOf(store: Store): NumericField[] {
   const { kind, fields } = definition.storage;
   if (kind === 'buffer') return fields.flatMap((field) => typedFields(definition, field));
   const row = sampleRow(store);
-  const found = columnsOf(data).flatMap(([name, list]) => {
+  const found = columnsOf(data, row).flatMap(([name, list]) => {
     const defaultValue = fields.find((field) => field.name === name)?.defaultValue;
     const sample = isNumeric(defaultValue) ? defaultValue : ownValue(list, row);
     return pathsIn(world, sample, 0).map((path): NumericField => {
@@ -80,9 +80,10 @@ export function visitorOf(
 ): (id: number) => void {
   const store = existingStore(world, definition);
   const list = column === undefined ? store?.data : ownValue(store?.data, column);
-  if (store === undefined || !isList(list)) return () => {};
+  if (store === undefined || !isObject(list)) return () => {};
+  const elements = isList(list) ? list : undefined;
   const visitRow = (row: number): void => {
-    let value = list[row * width + lane];
+    let value = elements ? elements[row * width + lane] : ownValue(list, row);
     for (let i = 0; i < path.length; i++) value = ownValue(value, path[i]);
     if (typeof value === 'number') see(value);
     else if (typeof value === 'bigint') see(Number(value));

@@ -82,11 +82,11 @@ export function classNameOf(value: object): string {
   return typeof name === 'string' && name !== '' ? name : 'Object';
 }
 
-/** The columns of a store that a user has made, if it has bitECS's shape: a list by id, or an object of such lists. */
-export function columnsOf(store: unknown): [name: string, column: List][] {
-  if (isList(store)) return [['value', store]];
+/** The columns of a store, if it is indexed by id itself or is an object of lists. `id` is one that it holds. */
+export function columnsOf(store: unknown, id: number): [name: string, column: object][] {
   if (!isObject(store)) return [];
-  return ownKeys(store).flatMap((name): [string, List][] => {
+  if (isList(store) || ownProperty(store, id) !== undefined) return [['value', store]];
+  return ownKeys(store).flatMap((name): [string, object][] => {
     const column = ownValue(store, name);
     return isList(column) ? [[name, column]] : [];
   });

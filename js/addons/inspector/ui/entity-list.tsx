@@ -1,9 +1,9 @@
 /** @jsxImportSource preact */
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
-import type { Definition, WorldState } from '../../../core/extension.js';
+import type { Definition, Store, WorldState } from '../../../core/extension.js';
 import { storesOf } from '../read/components.js';
-import { nameOfEntity, type EntityKey } from '../read/entity.js';
+import { isLiving, nameOfEntity, type EntityKey } from '../read/entity.js';
 import { selectIds, type Term } from '../read/filter.js';
 import { Hierarchy } from '../read/hierarchy.js';
 import type { IdSet } from '../read/id-set.js';
@@ -24,7 +24,9 @@ interface Props {
 
 interface EntityRow extends ListRow {
   readonly name: string | undefined;
-  readonly components: string;
+  /** Tags and prefabs say best what an entity is, so they come before the components with values. */
+  readonly tags: string;
+  readonly others: string;
 }
 
 interface BranchRow extends EntityRow {
@@ -33,20 +35,30 @@ interface BranchRow extends EntityRow {
   readonly isMatch: boolean;
 }
 
+const isTag = (store: Store): boolean =>
+  !store.hasData && !store.isRelation && store.definition.kind !== 'custom';
+
 function rowReader(world: WorldState): (id: number) => EntityRow {
   const stores = storesOf(world);
   return (id) => {
-    const labels = stores.filter((store) => store.has(id)).map((store) => store.definition.label);
-    const components = world.isAlive(id) ? labels.join('  ') : '(destroyed)';
-    return { key: id, name: nameOfEntity(world, id), components };
+    let [tags, others] = ['', world.isAlive(id) ? '' : '(destroyed)'];
+    for (const store of stores) {
+      if (!store.has(id)) continue;
+      if (isTag(store)) tags += `${store.definition.label}  `;
+      else others += `${store.definition.label}  `;
+    }
+    return { key: id, name: nameOfEntity(world, id), tags, others };
   };
 }
 
-function drawEntity({ key, name, components }: EntityRow): VNode {
+function drawEntity({ key, name, tags, others }: EntityRow): VNode {
   return (
     <>
       <span class="id">{name === undefined ? `#${key}` : `#${key} ${name}`}</span>
-      <span class="rest">{components}</span>
+      <span class="rest">
+        <span class="tag">{tags}</span>
+        {others}
+      </span>
     </>
   );
 }
@@ -63,7 +75,7 @@ export function EntityList({ terms, selected, onSelect }: Props): VNode {
     return (
       ids && {
         count: ids.count,
-        selected: selected === undefined ? -1 : ids.indexOf(selected.id),
+        selected: selected && isLiving(world, selected) ? ids.indexOf(selected.id) : -1,
         status: statusOf(ids, terms),
         at: (index) => rowOf(ids.at(index)),
       }
@@ -103,7 +115,7 @@ export function EntityTree({ terms, selected, onSelect, relation }: Props & { re
     const [rows, rowOf] = [new TreeRows(tree, open), rowReader(world)];
     return {
       count: rows.count,
-      selected: selected === undefined ? -1 : rows.indexOf(selected.id),
+      selected: selected && isLiving(world, selected) ? rows.indexOf(selected.id) : -1,
       status: statusOf(tree.matches, terms),
       at(index) {
         const { id, ...place } = rows.at(index);

@@ -1,6 +1,7 @@
 /** @jsxImportSource preact */
 import type { VNode } from 'preact';
 import { nameOf } from '../../../core/util/names.js';
+import { runtimeInfo } from '../../../index.js';
 import { describeTerms, LOGGED_FRAMES, type KernelHistory } from '../read/kernel-log.js';
 import { Facts, stepsPath } from './charts.js';
 import { countOf, formatCount, formatTime } from './format.js';
@@ -106,7 +107,8 @@ function KernelDetails({ serial }: { serial: number | undefined }): VNode {
 }
 
 export function KernelsTab({ selected, onSelect }: Props): VNode {
-  const { kernels } = useSession();
+  const { kernels, world } = useSession();
+  const reason = useLive(() => world.engine && runtimeInfo().reason, 2000);
 
   function read(): ListSource<KernelRow> {
     const histories = [...kernels.histories.values()];
@@ -148,8 +150,9 @@ export function KernelsTab({ selected, onSelect }: Props): VNode {
           revealOn={selected}
         />
       </div>
-      <div class="details" role="group" aria-label="Selected kernel">
+      <div class="details" role="group" aria-label="Selected kernel" tabIndex={0}>
         <KernelDetails serial={selected} />
+        {reason !== undefined && <p class="hint">There is one thread because {reason}</p>}
       </div>
     </>
   );

@@ -46,7 +46,7 @@ export function EntityLinks({
         <EntityLink key={id} id={id} />
       ))}
       <button key="all" onClick={() => navigation.showMatches([term])}>
-        List all {formatCount(count)}
+        {count > ids.length ? `List all ${formatCount(count)}` : 'List'}
       </button>
     </p>
   );

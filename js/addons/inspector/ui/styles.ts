@@ -41,7 +41,7 @@ button.icon { display: flex; padding: 4px; border: 0; background: none; color: v
 #tab-panel { flex: 1; min-height: 0; display: grid; grid-template: minmax(0, 1fr) / repeat(2, minmax(0, 1fr)); }
 #tab-panel > .hint { grid-area: 1 / 1 / -1 / -1; place-self: center; }
 .master { display: flex; flex-direction: column; border-right: 1px solid var(--line); }
-.details { padding: 10px 12px; overflow: hidden auto; overscroll-behavior: contain; contain: strict; }
+.details { padding: 10px 10px 10px 16px; overflow: hidden auto; overscroll-behavior: contain; contain: strict; }
 @container (width < 600px) {
   .header { flex-wrap: wrap; }
   .totals { order: 1; flex-basis: 100%; padding-block: 4px 6px; }
@@ -116,6 +116,7 @@ const LISTS = `
 .id { flex: none; min-width: 44px; padding-right: 10px; font: var(--mono); }
 .rest, .name { flex: 1; min-width: 0; overflow: hidden; text-overflow: ellipsis; }
 .rest, .kind { color: var(--quiet); }
+.tag { color: var(--accent); }
 .kind { flex: none; width: 64px; margin-left: 8px; }
 .figure { flex: none; width: 66px; text-align: right; }
 .badge { margin-left: 6px; padding: 0 6px; border-radius: 8px; background: #ffffff17; font-size: 11px; }
@@ -139,13 +140,14 @@ small { margin-left: 4px; color: var(--quiet); font-size: 11px; font-weight: nor
 .choices input { position: absolute; inset: 0; width: 100%; height: 100%; opacity: 0; cursor: pointer; }
 .section { padding: 6px 0; border-top: 1px solid var(--line); }
 
-.value-row { display: grid; grid-template-columns: min(28%, 160px) minmax(0, 1fr); gap: 0 6px; padding: 1px 0; }
+.value-row { display: grid; grid-template-columns: min(25%, 160px) minmax(0, 1fr); gap: 0 6px; padding: 1px 0; }
 .label, .label button { display: flex; align-items: center; min-width: 0; height: 20px; color: var(--quiet); }
 .label svg { flex: none; }
 .label span:last-child { overflow: hidden; text-overflow: ellipsis; white-space: pre; }
 .label button { margin-left: -12px; padding: 0; border: 0; background: none; }
 .label .twisty { width: 12px; }
 .cells { display: flex; align-items: center; gap: 2px 3px; min-height: 20px; font: var(--mono); }
+.cells.matrix [type=text] { padding: 0 2px; font-size: 11px; }
 .cells.matrix { display: grid; grid: repeat(4, auto) / auto-flow minmax(0, 1fr); }
 .cells > span { padding: 0 5px; overflow-wrap: anywhere; white-space: pre-wrap; }
 .cells > .link { margin: 0 5px; }
