@@ -1,4 +1,4 @@
-// `npm run size`: what parvi adds to an app, and how long it takes to start, beside koota.
+// `npm run size -- [--record]`: what parvi adds to an app, and how long it takes to start, beside koota.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,8 +9,12 @@ import { root } from '../../wasm-build/source-hash.mjs';
 import { main, run, StepError } from '../../wasm-build/toolchain/commands.mjs';
 import { installDependencies, packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
 import { chromiumPath } from '../../wasm-build/toolchain/browsers.mjs';
+import { machineIsBusy } from './harness/load.mjs';
 import { median } from './harness/median.mjs';
-import { figure, table } from './harness/table.mjs';
+import { hereAndNow, SIZE, writeRecording } from './harness/recordings.mjs';
+import { sizeReport } from './harness/report.mjs';
+import { rounded } from './harness/summary.mjs';
+import { writePages } from './pages/index.mjs';
 
 const LIBRARIES = ['parvi', 'koota'];
 const ROUNDS = 11;
@@ -83,6 +87,8 @@ async function timeStarts(start) {
 }
 
 await main(async () => {
+  const options = process.argv.slice(2);
+  if (options.some((option) => option !== '--record')) throw new StepError('the only option is --record.');
   installDependencies();
   checkGeneratedModule();
   run(packageCommand('tsdown'), []);
@@ -94,7 +100,9 @@ await main(async () => {
   mkdirSync(folder, { recursive: true });
   LIBRARIES.forEach((library, i) => writeFileSync(join(folder, `${library}.mjs`), small[i]));
 
+  const wasBusy = await machineIsBusy();
   const browser = await chromium.launch({ executablePath: chromiumPath() });
+  const hosts = [`Node ${process.versions.node}`, `Chromium ${browser.version().split('.')[0]}`];
   const inChromium = await timeStarts((library) => startInChromium(browser, library)).finally(() =>
     browser.close(),
   );
@@ -106,17 +114,26 @@ await main(async () => {
     'Its start in Chromium, ms': inChromium,
     'Its start in Node, ms': await timeStarts(startInNode),
   };
-  const lines = Object.entries(rows).map(([label, [own, peer]]) => [
-    label,
-    ...[own, peer, own / peer].map(figure),
-  ]);
-  console.log(table(['', ...LIBRARIES, 'ratio'], lines));
+  const disturbed = wasBusy || (await machineIsBusy());
+  const compared = Object.fromEntries(
+    Object.entries(rows).map(([label, [own, peer]]) => [
+      label,
+      { parvi: rounded(own), koota: rounded(peer) },
+    ]),
+  );
 
   const others = Object.keys(manifest.exports).filter((path) => /^\.\/\w+$/.test(path) && path !== './react');
-  const added = [];
-  for (const name of others.map((path) => join('parvi', path))) {
+  /** @type {Record<string, number>} */
+  const entryPoints = {};
+  for (const name of others.map((path) => `parvi${path.slice(1)}`)) {
     const code = await minified(root, `export * from 'parvi'; export * as other from '${name}';`);
-    added.push([`\`${name}\``, figure((gzipSync(code).length - gzipSync(whole[0]).length) / 1000)]);
+    entryPoints[name] = rounded((gzipSync(code).length - gzipSync(whole[0]).length) / 1000);
   }
-  console.log(`\n${table(['Every export of', 'adds, kB with gzip'], added)}`);
+
+  const recording = { ...hereAndNow(), rounds: ROUNDS, hosts, disturbed, compared, entryPoints };
+  console.log(sizeReport(recording));
+  if (options.includes('--record')) {
+    await writeRecording(SIZE, recording);
+    await writePages();
+  }
 });

@@ -6,6 +6,8 @@ import { suiteUrl } from '../bench/harness/suite.mjs';
 import { summarize } from '../bench/harness/summary.mjs';
 import { barChart } from '../bench/pages/bar-chart.mjs';
 import { generatePages } from '../bench/pages/index.mjs';
+import { missedTargets } from '../bench/pages/performance.mjs';
+import { fillRegions } from '../bench/pages/regions.mjs';
 
 test('the tables and charts are what the recorded results give', async () => {
   for (const [path, text] of await generatePages()) {
@@ -15,6 +17,13 @@ test('the tables and charts are what the recorded results give', async () => {
 
 test('every recording belongs to a suite', () => {
   expect([...readRecordings().keys()].filter((name) => !existsSync(new URL(suiteUrl(name))))).toEqual([]);
+});
+
+test('a region is replaced, and one that is lost or unknown is an error', () => {
+  const page = 'before\n<!-- generated: a -->\nold\n<!-- end -->\nafter';
+  expect(fillRegions(page, { a: 'new' })).toBe('before\n<!-- generated: a -->\n\nnew\n\n<!-- end -->\nafter');
+  expect(() => fillRegions(page, { a: '', b: '' })).toThrow('marks the regions a, but needs a, b');
+  expect(() => fillRegions(page, { b: '' })).toThrow('marks the regions a, but needs b');
 });
 
 function summaryOf(name: string, times: Record<string, number[]>, stopped: string[] = []) {
@@ -63,6 +72,13 @@ describe('a report', () => {
     const printed = text.match(/\b1\d{3}\b/g)?.map(Number);
     expect(printed?.sort()).toEqual(Array.from({ length: names.length ** 2 }, (_, i) => 1000 + i));
   });
+});
+
+test('the summary counts the missed targets, and names the widest miss', () => {
+  const cases = [1.9, 0.5, 3, 1].map((gain) => summaryOf(`gain of ${gain}`, { own: [1], peer: [gain] }));
+  const text = missedTargets(new Map([['s', { title: '', machine: '', date: '', rounds: 1, cases }]]));
+  expect(text).toContain('1 of the 4 ratios');
+  expect(text).toMatch(/\| 3 of 4 \| gain of 0.5 \(gain\) \| +0.500 \| +≥ 2 \|/);
 });
 
 test('a chart shows a loss as a shorter bar, and a stopped contender as none', () => {

@@ -1,4 +1,4 @@
-// Lays out the cases of a suite as Markdown, for the terminal and for docs/benchmarks.md.
+// Lays out results as Markdown, for the terminal and for docs/benchmarks.md.
 import { figure, table } from './table.mjs';
 
 /** @typedef {import('./summary.mjs').CaseSummary} CaseSummary */
@@ -78,5 +78,22 @@ export function report(cases, limitMs) {
     ...(disturbed.length > 0
       ? [`Other programs were running around these cases: ${disturbed.join('; ')}.`]
       : []),
+  ].join('\n\n');
+}
+
+/**
+ * @param {import('./recordings.mjs').SizeRecording} recording
+ * @returns {string}
+ */
+export function sizeReport({ compared, entryPoints, disturbed }) {
+  const rows = Object.entries(compared).map(([label, { parvi, koota }]) => [
+    label,
+    ...[parvi, koota, parvi / koota].map(figure),
+  ]);
+  const added = Object.entries(entryPoints).map(([name, size]) => [`\`${name}\``, figure(size)]);
+  return [
+    table(['', 'parvi', 'koota', 'parvi over koota'], rows),
+    table(['Every export of', 'adds, kB with gzip'], added),
+    ...(disturbed ? ['Other programs were running around the starts.'] : []),
   ].join('\n\n');
 }

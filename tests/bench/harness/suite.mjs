@@ -43,6 +43,7 @@ import { fileURLToPath } from 'node:url';
  * @property {number | ((params: Case) => number)} [atLeast]
  * @property {number | ((params: Case) => number)} [atMost]
  * @property {(params: Case) => boolean} [where] The cases that the target is for. All by default.
+ * @property {boolean} [onlyWhere] Leaves the ratio out of the other cases, which its label does not describe.
  */
 
 const folder = new URL('../suites/', import.meta.url);

@@ -21,9 +21,9 @@ import { median } from './median.mjs';
 
 /**
  * @param {number} value
- * @returns {number}
+ * @returns {number} The value with the four digits that a recording keeps.
  */
-function rounded(value) {
+export function rounded(value) {
   return Number(value.toPrecision(4));
 }
 
@@ -32,9 +32,10 @@ function rounded(value) {
  * @param {import('./suite.mjs').Ratio} ratio
  * @param {unknown} params
  * @param {import('./race.mjs').Rounds} rounds
- * @returns {RatioSummary | undefined} Nothing if either side sat the case out.
+ * @returns {RatioSummary | undefined} Nothing if the ratio is not for this case, or either side sat it out.
  */
-function summarizeRatio({ of, over, atLeast: floor, atMost: ceiling, where }, params, rounds) {
+function summarizeRatio({ of, over, atLeast: floor, atMost: ceiling, where, onlyWhere }, params, rounds) {
+  if (onlyWhere && where?.(params) === false) return undefined;
   const own = rounds.get(of);
   const rivals = [over].flat().flatMap((name) => {
     const series = rounds.get(name);

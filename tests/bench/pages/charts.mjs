@@ -42,8 +42,29 @@ function fieldChart(recordings) {
 
 /**
  * @param {Recordings} recordings
+ * @returns {string}
+ */
+function compiledChart(recordings) {
+  /** @type {Colours} */
+  const colours = { 'compiled, 2 threads': 'main', 'compiled, 1 thread': 'second', 'plain loop': 'peer' };
+  const cases = selectCases(recordings, 'compiled').filter(({ nanoseconds }) => 'plain loop' in nanoseconds);
+  return barChart({
+    title: 'Compiled systems beside a hand-written loop over the same Float32Arrays',
+    caption: 'A longer bar is faster. Figures are nanoseconds an entity, or a pair for n-body, in Node.',
+    series: seriesOf(colours),
+    rows: [
+      cases.map((summary) => ({
+        title: summary.name.replace(/ \S+$/, ''),
+        times: timesOf(summary, colours),
+      })),
+    ],
+  });
+}
+
+/**
+ * @param {Recordings} recordings
  * @returns {Record<string, string>} Each SVG by its name in docs/images.
  */
 export function charts(recordings) {
-  return { 'field.svg': fieldChart(recordings) };
+  return { 'field.svg': fieldChart(recordings), 'compiled.svg': compiledChart(recordings) };
 }

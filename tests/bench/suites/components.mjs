@@ -164,8 +164,22 @@ export default {
     bitECS: bitecs,
   },
   ratios: [
-    { label: 'entities against bitECS', of: 'parvi', over: 'bitECS', atLeast: 8, where: (c) => !c.isPrefab },
-    { label: 'prefabs against bitECS', of: 'parvi', over: 'bitECS', atLeast: 5, where: (c) => c.isPrefab },
+    {
+      label: 'entities against bitECS',
+      of: 'parvi',
+      over: 'bitECS',
+      atLeast: 8,
+      where: (c) => !c.isPrefab,
+      onlyWhere: true,
+    },
+    {
+      label: 'prefabs against bitECS',
+      of: 'parvi',
+      over: 'bitECS',
+      atLeast: 5,
+      where: (c) => c.isPrefab,
+      onlyWhere: true,
+    },
     { label: 'spawnMany against bitECS', of: 'parvi, spawnMany', over: 'bitECS' },
     {
       label: 'cost of a tree, 100,000 over 10,000',

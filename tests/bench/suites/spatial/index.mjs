@@ -27,6 +27,7 @@ const target = (label, of, over, atLeast, ...work) => ({
   over,
   atLeast,
   where: (params) => work.includes(params.work),
+  onlyWhere: true,
 });
 
 /** @type {import('../../harness/suite.mjs').Suite<Case>} */
@@ -56,7 +57,10 @@ export default {
   },
   ratios: [
     target('over the grid', 'parvi', ['hand-written grid'], 4, 'flock', 'enemy'),
-    target('2 threads over the grid', 'parvi, 2 threads', ['hand-written grid'], 6.5, 'flock'),
+    {
+      ...target('2 threads over the grid', 'parvi, 2 threads', ['hand-written grid'], 6.5, 'flock'),
+      onlyWhere: false,
+    },
     target('flocking over kdbush', 'parvi', ['kdbush'], 15, 'flock'),
     target('building over the best tree', 'parvi', ['flatbush', 'box-intersect'], 5, 'pairs', 'update'),
     target('one call over the best tree', 'parvi', ['kdbush', 'flatbush'], 1, 'within', 'nearest'),
