@@ -92,13 +92,16 @@ PARVI_CALL uint32_t world_destroy(World* world, uint32_t count, Reuse reuse) {
   return world->destroy(count, reuse);
 }
 
-// Returns kDestroyedAlone if just this entity died, which saves the caller from reading the list.
+// Returns kDestroyedAlone if just this entity died and no observer must hear of it. The caller then need not
+// read the list.
 PARVI_HOT_CALL int world_destroy_one(World* world, Id id, Reuse reuse) {
-  if (world->destroy_fast(id, reuse)) return kDestroyedAlone;
+  const bool is_gone = world->destroy_fast(id, reuse);
+  if (is_gone && world->has_transitions() == 0) return kDestroyedAlone;
   uint32_t* listed = world->scratch();
   listed[0] = id;
-  const uint32_t count = world->destroy(1, reuse);
-  return count == 1 && listed[0] == id ? kDestroyedAlone : static_cast<int>(count);
+  const uint32_t count = is_gone ? 1 : world->destroy(1, reuse);
+  const bool is_alone = count == 1 && listed[0] == id && id != parvi::ecs::kWorldEntity;
+  return is_alone && world->has_transitions() == 0 ? kDestroyedAlone : static_cast<int>(count);
 }
 
 PARVI_CALL void world_begin_destroy(World* world, Id id) { world->begin_destroy(id); }

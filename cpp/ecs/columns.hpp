@@ -37,6 +37,12 @@ class Columns {
         std::memcpy(row, column.default_row.data(), 4);
       } else if (column.row_bytes == 8) {
         std::memcpy(row, column.default_row.data(), 8);
+      } else if (column.row_bytes == 1) {
+        *row = column.default_row[0];
+      } else if (column.row_bytes == 12) {
+        std::memcpy(row, column.default_row.data(), 12);
+      } else if (column.row_bytes == 16) {
+        std::memcpy(row, column.default_row.data(), 16);
       } else {
         std::memcpy(row, column.default_row.data(), column.row_bytes);
       }

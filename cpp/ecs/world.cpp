@@ -26,7 +26,7 @@ constexpr std::uint32_t kLargeWorld = 1U << 20U;
   existence_observers_.clear();
   touched_queries_.clear();
   touched_components_.clear();
-  has_transitions_ = removal_buckets_ = watched_buckets_ = 0;
+  has_transitions_ = removal_buckets_ = watched_buckets_ = recorded_buckets_ = 0;
   free_queries_.clear();
   queries_.clear();
 
@@ -35,6 +35,7 @@ constexpr std::uint32_t kLargeWorld = 1U << 20U;
     component->has_listeners = component->is_queued = false;
     component->observers.clear();
     if (can_entangle(*component)) watched_buckets_ |= bucket_bit(component->index);
+    if (component->index >= kComponentBuckets) recorded_buckets_ |= bucket_bit(component->index);
     component->subscribed.clear_all();
     component->unsent.clear_all();
     component->subscriptions = 0;
@@ -128,6 +129,7 @@ std::uint32_t World::list_entities() {
     return std::nullopt;
   }
   if (options.is_relation) watched_buckets_ |= bucket_bit(index);
+  if (index >= kComponentBuckets) recorded_buckets_ |= bucket_bit(index);
   return index;
 }
 

@@ -74,16 +74,16 @@ class World {
       if (id >= components[index]->limit) return kNoId;
       buckets |= bucket_bit(index);
     }
-    if (removal_buckets_ != 0 && awaits_report(id)) return kNoId;
+    const bool is_recorded = needs_records(buckets);
+    if (is_recorded && removal_buckets_ != 0 && awaits_report(id)) return kNoId;
     entities_.create(buckets);
-    if (records_spawns()) record_spawn(IdWord::of(id));
     for (const std::uint32_t index : indices) {
       Component& added = *components[index];
       added.members.set(id);
-      occupancy_.note(index, id);
+      ++added.version;
       added.columns.reset_row(id);
-      publish(added, IdWord::of(id), Event::kAdded);
     }
+    if (is_recorded) record_spawn_with(id, indices);
     return id;
   }
   Id spawn() {
@@ -122,12 +122,16 @@ class World {
   bool destroy_fast(Id id, Reuse reuse) {
     const std::uint32_t buckets = entities_.buckets(id);
     if (is_entangled(IdWord::of(id), buckets) || leaving_.test(id)) return false;
-    for_each_component(id, buckets, [&](Component& component) {
-      if (!component.members.test(id)) return;
-      component.members.clear(id);
-      publish(component, IdWord::of(id), Event::kRemoved);
-    });
-    if (records_spawns()) record_death(id);
+    if (needs_records(buckets)) {
+      remove_all_with_records(id);
+    } else {
+      for_each_bit(buckets, 0, [id, components = components_.data()](std::uint32_t index) {
+        Component& component = *components[index];
+        if (!component.members.test(id)) return;
+        component.members.clear(id);
+        ++component.version;
+      });
+    }
     entities_.release(id, reuse);
     return true;
   }
@@ -156,8 +160,9 @@ class World {
     assert(entities_.alive().test(id) && id < component.limit);
     if (component.members.test(id)) return false;
     component.members.set(id);
-    note_component(component, id);
-    publish(component, IdWord::of(id), Event::kAdded);
+    entities_.note_component(id, component.index);
+    ++component.version;
+    if (may_record()) record_add(component, id);
     return true;
   }
 
@@ -165,7 +170,8 @@ class World {
   bool remove(Component& component, Id id) {
     if (!component.members.test(id) || is_permanent(component, id)) return false;
     component.members.clear(id);
-    publish(component, IdWord::of(id), Event::kRemoved);
+    ++component.version;
+    if (may_record()) record_if_followed(component, IdWord::of(id), Event::kRemoved);
     return true;
   }
 
@@ -271,7 +277,15 @@ class World {
   // Follows each change of a component's members.
   void publish(Component& component, IdWord ids, Event event) {
     ++component.version;
+    record_if_followed(component, ids, event);
+  }
+  [[nodiscard]] bool may_record() const { return (recorded_buckets_ | tracked_events_) != 0; }
+  void record_if_followed(Component& component, IdWord ids, Event event) {
     if (tracked_events_ != 0 || component.is_followed()) record(component, ids, event);
+  }
+  void record_add(Component& component, Id id) {
+    occupancy_.note(component.index, id);
+    record_if_followed(component, IdWord::of(id), Event::kAdded);
   }
   void record(Component& component, IdWord ids, Event event);
   void record_history(Component& component, IdWord ids, Event event) const;
@@ -279,6 +293,13 @@ class World {
   [[nodiscard]] bool records_spawns() const {
     return tracks(Event::kRemoved) || !existence_observers_.empty();
   }
+  // False if a spawn or a destroy with these buckets only sets bits, in a loop with no call that would spill
+  // its registers.
+  [[nodiscard]] bool needs_records(std::uint32_t buckets) const {
+    return ((buckets & recorded_buckets_) | tracked_events_ | existence_observers_.size()) != 0;
+  }
+  void record_spawn_with(Id id, std::span<const std::uint32_t> indices);
+  void remove_all_with_records(Id id);
   void record_spawn(IdWord ids);
   // Comes just before the id is released.
   void record_death(Id id);
@@ -319,6 +340,8 @@ class World {
   bool has_destroy_listeners_ = false;
   // The buckets with a component that can entangle an entity.
   std::uint32_t watched_buckets_ = 0;
+  // The buckets that have several components, or one that has been followed since the last reset.
+  std::uint32_t recorded_buckets_ = 0;
 
   std::uint32_t tracked_events_ = 0;
   Tick clock_ = 0;

@@ -77,6 +77,7 @@ Count World::run(Query& query, std::uint32_t wanted) {
     if (term.component == nullptr) continue;
     Vector<Query*>& observers = term.component->observers;
     if (observers.empty() || observers.back() != &query) observers.push_reserved(&query);
+    recorded_buckets_ |= bucket_bit(term.component->index);
     update_watched_buckets(*term.component);
   }
   query.start_observing();

@@ -14,6 +14,7 @@ namespace parvi::ecs {
   }
   component.subscribed.set(id);
   ++component.subscriptions;
+  recorded_buckets_ |= bucket_bit(component.index);
   return true;
 }
 

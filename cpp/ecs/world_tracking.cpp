@@ -49,6 +49,17 @@ void World::record_spawn(IdWord ids) {
   touch_existence_observers(ids);
 }
 
+void World::record_spawn_with(Id id, std::span<const std::uint32_t> indices) {
+  if (records_spawns()) record_spawn(IdWord::of(id));
+  for (const std::uint32_t index : indices) record_add(component(index), id);
+}
+
+void World::remove_all_with_records(Id id) {
+  for_each_component(id, entities_.buckets(id),
+                     [&](Component& component) { remove_word(component, IdWord::of(id)); });
+  if (records_spawns()) record_death(id);
+}
+
 void World::record_death(Id id) {
   if (tracks(Event::kRemoved)) buckets_at_death_[id] = entities_.buckets(id);
   touch_existence_observers(IdWord::of(id));

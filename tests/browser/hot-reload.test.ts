@@ -1,10 +1,12 @@
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createServer } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
 import { root } from '../../wasm-build/source-hash.mjs';
+import { packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
 import { launchChromium, watchForErrors } from '../support/chromium.js';
+import { command } from '../support/command.js';
 
 const traits = (fields: string, height: number) => `
   import { ChildOf, definePrefab, relation, trait, types } from 'parvi';
@@ -55,9 +57,8 @@ test('under a Vite server, edits keep the entities, and a changed schema is repo
   const app = realpathSync(mkdtempSync(join(tmpdir(), 'parvi-hot-')));
   onTestFinished(() => rmSync(app, { recursive: true }));
   const installed = join(app, 'node_modules/parvi');
-  mkdirSync(installed, { recursive: true });
-  for (const path of ['package.json', 'dist'])
-    cpSync(join(root, path), join(installed, path), { recursive: true });
+  await command(packageCommand('tsdown'), ['--no-dts', '--out-dir', join(installed, 'dist')], { cwd: root });
+  copyFileSync(join(root, 'package.json'), join(installed, 'package.json'));
   const write = (name: string, text: string) => writeFileSync(join(app, name), text);
   for (const [name, text] of Object.entries(FILES)) write(name, text);
 

@@ -15,7 +15,7 @@ import type { WorldState } from '../state/world-state.js';
 import type { EntityRef } from '../types/entity-ref.js';
 import { $alive } from '../types/symbols.js';
 import { DeferredError } from '../util/deferred-error.js';
-import { endlessListeners, finish, MAX_ROUNDS, notify } from './notify.js';
+import { endlessListeners, MAX_ROUNDS, notify } from './notify.js';
 import { hookRank } from './prefab-tags.js';
 import { announceRemoval, finishRemoval, type Removal } from './remove.js';
 
@@ -25,14 +25,8 @@ import { announceRemoval, finishRemoval, type Removal } from './remove.js';
 /** Destroys a living entity. Returns true if nothing is left to do but to kill its handle, if it has one. */
 export function destroyId(world: WorldState, id: number, reuse: Reuse): boolean {
   const listed = world.engine!.destroyOne(id, reuse);
-  if (listed !== DESTROYED_ALONE) {
-    destroyWatched(world, listed, reuse);
-  } else if (id !== WORLD_ENTITY && !world.engine!.hasTransitions) {
-    return true;
-  } else {
-    if (id !== WORLD_ENTITY) world.killHandle(id);
-    finish(world);
-  }
+  if (listed === DESTROYED_ALONE) return true;
+  destroyWatched(world, listed, reuse);
   return false;
 }
 

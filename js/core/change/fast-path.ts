@@ -43,9 +43,13 @@ export function spawnFast(world: WorldState, args: readonly unknown[]): number {
   return id;
 }
 
+/** Also takes a pair with no data as the last argument, as in `spawn(Position, ChildOf(parent))`. */
 function spawnWithParams(world: WorldState, ...args: unknown[]): number {
   const { engine } = world;
-  for (let i = 0; i < args.length; i++) {
+  const last = args[args.length - 1];
+  const pair = isPair(last) && last.params === undefined ? last : undefined;
+  const count = pair === undefined ? args.length : args.length - 1;
+  for (let i = 0; i < count; i++) {
     const params = paramsIn(args[i]);
     const store = fastStore(world, termIn(args[i]));
     if (store === undefined) return NO_ID;
@@ -55,18 +59,26 @@ function spawnWithParams(world: WorldState, ...args: unknown[]): number {
     store.check(params);
     if (withOwnVectors(store.definition, params) !== params) return NO_ID;
   }
-  // Listed only now, since a getter among the params could have used the list.
-  const components = engine!.list(args.length);
-  for (let i = 0; i < args.length; i++) {
+  // Only now, since a getter among the params could have destroyed the target or used the list.
+  const relation = pair && world.stores[pair.relation[$definition].index];
+  const target = pair === undefined ? NO_ID : fastTarget(world, relation, pair);
+  if (pair !== undefined) {
+    if (relation === undefined || target === NO_ID || relation.hasData) return NO_ID;
+    const next = engine!.reserveEntities(1);
+    if (next >= relation.limit) return NO_ID;
+    relation.reservePairs(engine!, 1, Math.max(next, target));
+  }
+  const components = engine!.list(count);
+  for (let i = 0; i < count; i++) {
     const store = fastStore(world, termIn(args[i]));
     if (store === undefined) return NO_ID;
     components[i] = store.index;
   }
-  const id = engine!.spawnWith(args.length);
+  const id = engine!.spawnWith(count);
   if (id === NO_ID) return NO_ID;
+  if (relation !== undefined) engine!.addPair(relation.index, id, target);
   // Backwards, so that the first of two for one trait wins.
-  for (let i = args.length - 1; i >= 0; i--)
-    fastStore(world, termIn(args[i]))!.initialise(id, paramsIn(args[i]));
+  for (let i = count - 1; i >= 0; i--) fastStore(world, termIn(args[i]))!.initialise(id, paramsIn(args[i]));
   return id;
 }
 

@@ -16,6 +16,8 @@ export function checked(result: number, action: string): number {
 export class WorldCalls {
   /** For the calls of the engine's parts. */
   readonly address: number;
+  /** Whether it has ever had an observer or a subscription. Reading this is cheaper than reading the engine's memory. */
+  protected isFollowed = false;
 
   constructor() {
     if (!('world_add' in calls)) bindCalls('world', calls);
@@ -178,6 +180,7 @@ export class WorldCalls {
   }
 
   observe(query: number): void {
+    this.isFollowed = true;
     if (!calls.world_observe(this.address, query)) throw outOfMemory('observing a query');
   }
 
@@ -187,6 +190,7 @@ export class WorldCalls {
 
   /** The view of the subscribed ids must then be fetched again. */
   subscribe(component: number, id: number): void {
+    this.isFollowed = true;
     if (!calls.world_subscribe(this.address, component, id)) throw outOfMemory('subscribing to an entity');
   }
 

@@ -45,7 +45,7 @@ export class EngineWorld extends WorldCalls {
 
   /** False while `listTransitions` would list nothing. */
   get hasTransitions(): boolean {
-    return this.#hasTransitions[0] !== 0;
+    return this.isFollowed && this.#hasTransitions[0] !== 0;
   }
 
   /** Returns the world's memory. Nothing may be called afterwards. */
@@ -134,7 +134,7 @@ export class EngineWorld extends WorldCalls {
     return calls.world_destroy(this.address, count, reuse);
   }
 
-  /** Returns DESTROYED_ALONE if this entity alone died. */
+  /** Returns DESTROYED_ALONE if this entity alone died, and no observer must hear of it. */
   destroyOne(id: number, reuse: Reuse): number {
     this.#noteRemoval();
     return calls.world_destroy_one(this.address, id, reuse);

@@ -1,4 +1,16 @@
-import { createQuery, IsExcluded, Not, Or, query, relation, runtimeInfo, trait, type Entity } from 'parvi';
+import {
+  createAdded,
+  createQuery,
+  IsExcluded,
+  Not,
+  Or,
+  query,
+  relation,
+  runtimeInfo,
+  trait,
+  types,
+  type Entity,
+} from 'parvi';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { found, idsOf, times, world } from '../api/fixtures.js';
 
@@ -23,6 +35,27 @@ describe.each([false, true])('with exclusive: %s', (exclusive) => {
     );
     expect([a.targetFor(Likes), b.targetFor(Likes), b.targetsFor(Likes)]).toEqual([b, undefined, []]);
     expect([world.queryFirst(Likes(b)), world.queryFirst(Likes(a))]).toEqual([a, undefined]);
+  });
+
+  test('spawns with a last pair reach observers and trackers, and go on past each growth', () => {
+    const Added = createAdded();
+    const entered: Entity[] = [];
+    world.onQueryAdd([Tag, Likes(a)], (entity) => entered.push(entity));
+    const fans = times(1000, () => world.spawn(Tag, Likes(a)));
+    expect([entered, found(Tag, Likes(a)), found(Added(Likes))]).toEqual([fans, fans, fans]);
+  });
+
+  test('a spawn is refused whole if a getter among its values destroys the target', () => {
+    const Size = trait({ metres: types.f32() });
+    world.spawn(Size, Likes(a));
+    const values = {
+      get metres() {
+        if (b.isAlive()) b.destroy();
+        return 1;
+      },
+    };
+    expect(() => world.spawn(Size(values), Likes(b))).toThrow('cannot be used as a target');
+    expect(found(Size)).toHaveLength(1);
   });
 
   test('a pair has data of its own, which onAdd sees and a second add leaves', () => {
