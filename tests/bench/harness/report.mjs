@@ -53,7 +53,7 @@ function printEach(values, print) {
  * @param {RatioSummary} ratio
  * @returns {string}
  */
-function ratioCell({ value, atLeast, atMost, met }) {
+export function ratioCell({ value, atLeast, atMost, met }) {
   if (met === undefined) return figure(value);
   return `${figure(value)} (${atLeast === undefined ? `≤ ${atMost}` : `≥ ${atLeast}`} ${met ? 'met' : 'MISSED'})`;
 }

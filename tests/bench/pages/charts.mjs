@@ -15,6 +15,25 @@ const timesOf = ({ nanoseconds }, colours) => Object.keys(colours).map((name) =>
  * @param {Recordings} recordings
  * @returns {string}
  */
+function battleChart(recordings) {
+  /** @type {Colours} */
+  const colours = { 'parvi, 2 threads': 'main', 'parvi, 1 thread': 'second', bitECS: 'peer', koota: 'peer' };
+  const panels = selectCases(recordings, 'battle').map(({ name, figures = {} }) => ({
+    title: name,
+    times: Object.keys(colours).map((contender) => select(select(figures, 'ms a frame'), contender)),
+  }));
+  return barChart({
+    title: 'A whole frame of Battle with 50,000 units, without drawing',
+    caption: 'A longer bar is faster. Figures are milliseconds a frame.',
+    series: seriesOf(colours),
+    rows: [panels],
+  });
+}
+
+/**
+ * @param {Recordings} recordings
+ * @returns {string}
+ */
 function fieldChart(recordings) {
   /** @type {Colours} */
   const colours = {
@@ -66,5 +85,9 @@ function compiledChart(recordings) {
  * @returns {Record<string, string>} Each SVG by its name in docs/images.
  */
 export function charts(recordings) {
-  return { 'field.svg': fieldChart(recordings), 'compiled.svg': compiledChart(recordings) };
+  return {
+    'battle.svg': battleChart(recordings),
+    'field.svg': fieldChart(recordings),
+    'compiled.svg': compiledChart(recordings),
+  };
 }

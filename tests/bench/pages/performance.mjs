@@ -1,5 +1,6 @@
 // Generates every figure in docs/performance.md, so that a new recording cannot leave one stale.
-import { table } from '../harness/table.mjs';
+import { ratioCell } from '../harness/report.mjs';
+import { figure, table } from '../harness/table.mjs';
 import { GAINS, LOSSES } from './comparisons.mjs';
 import { select, selectCases } from './select.mjs';
 
@@ -15,6 +16,28 @@ const range = (values) =>
 
 /** @type {(words: string, suite: string) => string} */
 const link = (words, suite) => `[${words}](benchmarks.md#${suite})`;
+
+/**
+ * @param {Recordings} recordings
+ * @returns {string}
+ */
+function battleTable(recordings) {
+  const cases = selectCases(recordings, 'battle');
+  const ratios = Object.keys(cases[0].ratios).map((label) => [
+    `Times as fast, ${label}`,
+    ...cases.map((summary) => ratioCell(select(summary.ratios, label))),
+  ]);
+  const heading = '% of the frame inside the engine';
+  const shares = ['1 thread', '2 threads'].map((threads) => [
+    `${heading}, ${threads}`,
+    ...cases.map(({ figures = {} }) =>
+      figure(select(select(figures, heading), `parvi, ${threads}, engine calls timed`)),
+    ),
+  ]);
+  const loses = cases.some((summary) => select(summary.ratios, '1 thread over bitECS').value < 1);
+  const verdict = loses ? 'On one thread, parvi plays this game more slowly than bitECS does.\n\n' : '';
+  return verdict + table(['', ...cases.map(({ name }) => name)], [...ratios, ...shares]);
+}
 
 /**
  * @param {Recordings} recordings
@@ -96,6 +119,7 @@ function conditions(recordings) {
  */
 export function performanceRegions(recordings, size) {
   return {
+    battle: battleTable(recordings),
     gains: comparisonTable(recordings, GAINS),
     losses: comparisonTable(recordings, LOSSES),
     size: sizes(size),
