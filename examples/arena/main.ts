@@ -1,10 +1,15 @@
-import { query } from 'parvi';
+import { query, setNames } from 'parvi';
 import { createFixedStep } from 'parvi/particles';
 import { createRenderer } from './draw.js';
 import { game, shipBody, start, step, STEPS_PER_SECOND, world } from './game.js';
+import { foes } from './hits.js';
 import { watchDirection } from './input.js';
+import { offerInspector } from './inspector.js';
 import { sparks } from './sparks.js';
-import { Foe, Run } from './traits.js';
+import * as systems from './systems.js';
+import * as traits from './traits.js';
+
+setNames({ ...traits, ...systems, foes });
 
 const element = (id: string) => document.getElementById(id)!;
 const canvas = document.querySelector('canvas')!;
@@ -17,6 +22,7 @@ let wantsNova = false;
 function listenToControls() {
   play.disabled = false;
   play.onclick = start;
+  offerInspector(world, element('inspect'));
   // A second finger makes no click, and a key makes no pointer event.
   nova.onpointerdown = nova.onclick = () => (wantsNova = true);
   addEventListener('keydown', ({ code }) => {
@@ -26,10 +32,10 @@ function listenToControls() {
 }
 
 function showStatus() {
-  const { score, charge } = world.get(Run)!;
+  const { score, charge } = world.get(traits.Run)!;
   document.body.dataset.phase = game.phase;
   element('score').textContent = String(score);
-  element('alive').textContent = String(query(world, [Foe]).length);
+  element('alive').textContent = String(query(world, [traits.Foe]).length);
   element('rewinds').textContent = String(game.rewinds);
   nova.style.setProperty('--charge', String(charge));
   nova.disabled = charge < 1 || game.phase !== 'playing';

@@ -1,5 +1,6 @@
-import { createWorld, getStore, query } from 'parvi';
+import { createWorld, getStore, query, setNames } from 'parvi';
 import { createWorkerPool, type WorkerPool } from 'parvi/worker';
+import { offerInspector } from '../shared/inspector.js';
 import { addChoice, addMeter, addReadout, milliseconds, showFailure } from '../shared/panel.js';
 import { fitToWindow, nextFrame } from '../shared/stage.js';
 import { boids, steerAll } from './compiled.js';
@@ -29,6 +30,8 @@ const stores: Stores = {
   Steering: getStore(world, Steering),
   Species: getStore(world, Species),
 };
+setNames({ ...traits, boids, steerAll });
+offerInspector(world);
 
 const compiledTime = addMeter('step', 'Compiled step', milliseconds);
 const poolTime = addMeter('pool-step', 'Pool step', milliseconds);

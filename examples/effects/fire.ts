@@ -1,7 +1,8 @@
+import type { World } from 'parvi';
 import { ParticleSystem } from 'parvi/particles';
-import { extras, grainOf, showOf, type Show } from './show.js';
+import { extras, grainOf, showOf, spawnStand, type Show } from './show.js';
 
-export function fire(count: number): Show {
+export function fire(world: World, count: number): Show {
   const system = new ParticleSystem({
     capacity: count,
     gravity: [0, 5.5, 0],
@@ -22,7 +23,7 @@ export function fire(count: number): Show {
   });
   const base = {
     size: grainOf(count),
-    position: [0, -3.6, 0],
+    follow: spawnStand(world, -3.6).follow,
     speed: [0.3, 0.9],
     lifetime: [1.2, 2.8],
   } as const;

@@ -1,5 +1,7 @@
+import { createWorld } from 'parvi';
 import { Color, HalfFloatType, NeutralToneMapping, Scene } from 'three';
 import { OrbitCamera } from '../shared/camera.js';
+import { offerInspector } from '../shared/inspector.js';
 import { addChoice, addMeter, addReadout, milliseconds, showFailure } from '../shared/panel.js';
 import { hasNoGpu, ThreeCanvas } from '../shared/render/three-canvas.js';
 import { fitToWindow, nextFrame } from '../shared/stage.js';
@@ -14,6 +16,9 @@ import { vortex } from './vortex.js';
 const SHOWS = { fire, smoke, rockets, sparks, vortex, silk } satisfies Record<string, MakeShow>;
 /** Emitters and forces suit any time step, so each frame takes one. A slower device sees slow motion. */
 const LONGEST_STEP = 1 / 20;
+
+const world = createWorld();
+offerInspector(world);
 
 let show: Show | undefined;
 let isStale = true;
@@ -67,7 +72,8 @@ stage.background = new Color(0x04060d);
 function currentShow(): Show {
   if (show && !isStale) return show;
   show?.dispose();
-  show = SHOWS[scene.value](count.value, sorting.value === 'on');
+  world.reset();
+  show = SHOWS[scene.value](world, count.value, sorting.value === 'on');
   stage.clear().add(show.object);
   isStale = false;
   sorting.enable(scene.value === 'smoke');

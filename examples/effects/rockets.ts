@@ -1,4 +1,4 @@
-import { createWorld, trait } from 'parvi';
+import { setNames, trait, type World } from 'parvi';
 import { ParticleSystem } from 'parvi/particles';
 import { extras, grainOf, showOf, type Show } from './show.js';
 
@@ -12,11 +12,11 @@ const Position = trait({ x: 0, y: 0, z: 0 });
 const Flight = trait({ vx: 0, vy: 0, vz: 0, drag: 0, secondsLeft: 0 });
 /** What happens when a flight ends. */
 const Fuse = trait(() => ({ fire: () => {} }));
+setNames({ Position, Flight, Fuse });
 
 const between = (from: number, to: number) => from + (to - from) * Math.random();
 
-export function rockets(count: number): Show {
-  const world = createWorld();
+export function rockets(world: World, count: number): Show {
   const system = new ParticleSystem({
     capacity: count,
     gravity: [0, -0.9, 0],
@@ -99,11 +99,10 @@ export function rockets(count: number): Show {
     });
   }
 
-  const show = showOf(
+  return showOf(
     'Each rocket and each star is an entity, with an emitter that follows it.',
     system,
     { opacity: 0.35 },
     direct,
   );
-  return { ...show, dispose: () => (show.dispose(), world.destroy()) };
 }

@@ -1,4 +1,4 @@
-import { createWorld, getStore, trait, types } from 'parvi';
+import { getStore, setNames, trait, types, type World } from 'parvi';
 import { f32, kernel, vec3 } from 'parvi/kernel';
 import { AdditiveBlending, BufferAttribute, BufferGeometry, Points, PointsMaterial } from 'three';
 import type { Show } from './show.js';
@@ -31,8 +31,9 @@ const flutter = kernel([Weave, Dot], { time: types.f32() }, ([{ along, across },
   dot.color = tint.mul(tint).mul(gleam);
 });
 
-export function silk(count: number): Show {
-  const world = createWorld();
+setNames({ Weave, Dot, flutter });
+
+export function silk(world: World, count: number): Show {
   const ids = world.spawnMany(count, Weave, Dot);
   const weave = getStore(world, Weave);
   ids.forEach((id, i) => {
@@ -56,6 +57,6 @@ export function silk(count: number): Show {
       for (const attribute of Object.values(geometry.attributes)) attribute.needsUpdate = true;
     },
     alive: () => count,
-    dispose: () => (geometry.dispose(), material.dispose(), world.destroy()),
+    dispose: () => (geometry.dispose(), material.dispose()),
   };
 }

@@ -1,9 +1,8 @@
-import { createWorld, types } from 'parvi';
+import { types, type World } from 'parvi';
 import { ParticleSystem } from 'parvi/particles';
-import { quatFromEuler, Transform } from 'parvi/scene';
 import { createParticleView } from 'parvi/three';
-import { paintPuffs, TILES } from './puffs.js';
-import type { Show } from './show.js';
+import { paintPuffs, TILES } from '../shared/render/puffs.js';
+import { spawnStand, type Show } from './show.js';
 
 const COLORS = [
   [1.3, 0.08, 0.16],
@@ -13,7 +12,7 @@ const COLORS = [
 const LIFETIME = 5.5;
 const TURN_PER_SECOND = 1.1;
 
-export function smoke(points: number, sort: boolean): Show {
+export function smoke(world: World, points: number, sort: boolean): Show {
   // A puff covers far more of the picture than a spark does.
   const count = points / 10;
   const system = new ParticleSystem({
@@ -35,14 +34,13 @@ export function smoke(points: number, sort: boolean): Show {
   system.addForce({ type: 'drag', strength: 1.2 });
   system.addForce({ type: 'turbulence', strength: 0.55, scale: 2.5, octaves: 2 });
 
-  const world = createWorld();
-  const wheel = world.spawn(Transform({ position: [0, -3.8, 0] }));
+  const wheel = spawnStand(world, -3.8);
   const size = 14 / Math.cbrt(count);
   COLORS.forEach((color, i) => {
     const angle = (2 * Math.PI * i) / COLORS.length;
     const [x, z] = [Math.cos(angle), Math.sin(angle)];
     system.addEmitter({
-      follow: { entity: wheel, trait: Transform, field: 'position', rotation: true },
+      follow: wheel.follow,
       shape: 'cone',
       position: [0.5 * x, 0, 0.5 * z],
       direction: [x, 0.2, z],
@@ -63,8 +61,7 @@ export function smoke(points: number, sort: boolean): Show {
   });
 
   let time = 0;
-  const turnWheel = (dt: number) =>
-    wheel.set(Transform, { rotation: quatFromEuler(0, TURN_PER_SECOND * (time += dt), 0) });
+  const turnWheel = (dt: number) => wheel.turnTo(TURN_PER_SECOND * (time += dt));
   for (let second = 0; second < LIFETIME; second++) {
     turnWheel(1);
     system.prewarm(1);
@@ -80,7 +77,6 @@ export function smoke(points: number, sort: boolean): Show {
     alive: () => system.alive,
     dispose() {
       for (const made of [view, map, system]) made.dispose();
-      world.destroy();
     },
   };
 }

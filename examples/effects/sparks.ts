@@ -1,10 +1,11 @@
+import type { World } from 'parvi';
 import { ParticleSystem } from 'parvi/particles';
-import { extras, grainOf, showOf, type Show } from './show.js';
+import { extras, grainOf, showOf, spawnStand, type Show } from './show.js';
 
 const ARMS = 5;
 const HUB_HEIGHT = 0.4;
 
-export function sparks(count: number): Show {
+export function sparks(world: World, count: number): Show {
   const system = new ParticleSystem({
     capacity: count,
     extras,
@@ -33,26 +34,20 @@ export function sparks(count: number): Show {
     inherit: 0.4,
   });
   const onContact = { emitter: splinters, count: 8, minSpeed: 4 };
-  const arms = Array.from({ length: ARMS }, () => ({
-    jet: system.addEmitter({
+  const wheel = spawnStand(world, HUB_HEIGHT);
+  for (let arm = 0; arm < ARMS; arm++) {
+    const angle = (2 * Math.PI * arm) / ARMS;
+    const [x, z] = [Math.cos(angle), Math.sin(angle)];
+    const cone = {
       shape: 'cone',
-      angle: 0.018,
-      speed: [5.6, 6.3],
-      lifetime: [3.2, 4],
-      rate,
-      size,
-      extras: { color: [dim, dim, dim] },
-    }),
-    spray: system.addEmitter({
-      shape: 'cone',
-      angle: 0.35,
-      speed: [3, 8],
-      lifetime: 3,
-      ...bright,
-      rate: 25,
-      onContact,
-    }),
-  }));
+      follow: wheel.follow,
+      position: [0.2 * x, 0, 0.2 * z],
+      direction: [0.5 * x, 1, 0.5 * z],
+    } as const;
+    const extras = { color: [dim, dim, dim] };
+    system.addEmitter({ ...cone, angle: 0.018, speed: [5.6, 6.3], lifetime: [3.2, 4], rate, size, extras });
+    system.addEmitter({ ...cone, ...bright, angle: 0.35, speed: [3, 8], lifetime: 3, rate: 25, onContact });
+  }
   system.addForce({ type: 'drag', strength: 0.5 });
   system.addForce({ type: 'plane', position: [0, -2.4, 0], restitution: 0.62, friction: 0.02 });
 
@@ -60,13 +55,6 @@ export function sparks(count: number): Show {
     'Five cones turn on a wheel. Their sparks stretch, bounce on a plane, and splinter where they hit it.',
     system,
     { opacity: 0.12, stretch: 0.03 },
-    (time) =>
-      arms.forEach(({ jet, spray }, i) => {
-        const angle = 1.1 * time + (2 * Math.PI * i) / ARMS;
-        const [x, z] = [Math.cos(angle), Math.sin(angle)];
-        const aim = { position: [0.2 * x, HUB_HEIGHT, 0.2 * z], direction: [0.5 * x, 1, 0.5 * z] };
-        jet.set(aim);
-        spray.set(aim);
-      }),
+    (time) => wheel.turnTo(-1.1 * time),
   );
 }

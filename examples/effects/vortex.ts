@@ -1,7 +1,7 @@
-import { types } from 'parvi';
+import { setNames, types, type World } from 'parvi';
 import { f32, particleKernel, vec3 } from 'parvi/kernel';
 import { ParticleSystem } from 'parvi/particles';
-import { extras, grainOf, showOf, WEIGHTLESS, type Show } from './show.js';
+import { extras, grainOf, showOf, spawnStand, WEIGHTLESS, type Show } from './show.js';
 
 const SPEED = { m: 1, s: -1 } as const;
 const ARMS = 3;
@@ -27,8 +27,9 @@ const whirl = particleKernel(
     p.color = tint.mul(f32(13).sub(y.abs()).div(9).clamp(0, 1));
   },
 );
+setNames({ whirl });
 
-export function vortex(count: number): Show {
+export function vortex(world: World, count: number): Show {
   const system = new ParticleSystem({
     capacity: count,
     gravity: WEIGHTLESS,
@@ -36,9 +37,16 @@ export function vortex(count: number): Show {
     overLife: { size: { times: [0, 0.12, 0.8, 1], values: [0, 1.3, 1, 0] } },
   });
   const life = { size: grainOf(count), speed: [0, 0.5], lifetime: [5.5, 9] } as const;
-  const arms = Array.from({ length: ARMS }, () =>
-    system.addEmitter({ ...life, shape: 'sphere', radius: 0.42, rate: (0.75 * count) / 7.25 / ARMS }),
-  );
+  const wheel = spawnStand(world, 0);
+  const arm = { ...life, shape: 'sphere', radius: 0.42, rate: (0.75 * count) / 7.25 / ARMS } as const;
+  for (let i = 0; i < ARMS; i++) {
+    const angle = (2 * Math.PI * i) / ARMS;
+    system.addEmitter({
+      ...arm,
+      follow: wheel.follow,
+      position: [5.4 * Math.cos(angle), 0, 5.4 * Math.sin(angle)],
+    });
+  }
   system.addEmitter({ ...life, shape: 'ring', radius: 5.6, thickness: 0.5, rate: (0.24 * count) / 7.25 });
   system.addForce({ type: 'kernel', kernel: whirl, uniforms: { swirl: 4.2, core: 0.35, grip: 30 } });
   system.addForce({ type: 'turbulence', strength: 9, scale: 1.6, octaves: 2 });
@@ -47,10 +55,6 @@ export function vortex(count: number): Show {
     'A kernel written in TypeScript is the force here, and also picks the colours.',
     system,
     { opacity: 0.12, stretch: 0.1 * grainOf(count) },
-    (time) =>
-      arms.forEach((arm, i) => {
-        const angle = (2 * Math.PI * i) / ARMS - 0.2 * time;
-        arm.set({ position: [5.4 * Math.cos(angle), 0, 5.4 * Math.sin(angle)] });
-      }),
+    (time) => wheel.turnTo(0.2 * time),
   );
 }

@@ -1,4 +1,4 @@
-import { trait, types } from 'parvi';
+import { setNames, trait, types } from 'parvi';
 
 /** How a part is turned on its parent in still air, and how far it bends in the wind, all in radians. */
 export const Sway = trait({ turn: types.f32(), lean: types.f32(), give: types.f32() });
@@ -22,3 +22,5 @@ export const shapes = {
   cone: trait(),
   ball: trait(),
 };
+
+setNames({ Sway, Palette, Coat, Paint, Growing, Falling, ...shapes });

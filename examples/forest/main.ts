@@ -2,6 +2,7 @@ import { addComponent, createWorld, flushRemovedEntities, IsA, Not, query } from
 import { updateTransforms } from 'parvi/scene';
 import { OrbitCamera } from '../shared/camera.js';
 import { element } from '../shared/element.js';
+import { offerInspector } from '../shared/inspector.js';
 import { addChoice, addMeter, addReadout, milliseconds, showFailure } from '../shared/panel.js';
 import { fitToWindow, nextFrame } from '../shared/stage.js';
 import { Falling } from './components.js';
@@ -15,6 +16,7 @@ import { View } from './view.js';
 const CLICK_SLACK = 5;
 
 const world = createWorld();
+offerInspector(world);
 const canvas = document.querySelector('canvas')!;
 
 const stepTime = addMeter('step', 'Step', milliseconds);

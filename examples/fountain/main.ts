@@ -1,9 +1,10 @@
-import { runtimeInfo } from 'parvi';
+import { createWorld, runtimeInfo } from 'parvi';
 import { createFixedStep, Particle, ParticleSystem } from 'parvi/particles';
+import { offerInspector } from '../shared/inspector.js';
 import { addChoice, addMeter, addNote, milliseconds } from '../shared/panel.js';
 import type { Stream } from '../shared/render/renderer.js';
 import { play } from '../shared/stage.js';
-import { burst, MEAN_LIFETIME } from './jets.js';
+import { burst, MEAN_LIFETIME, readJets, spawnJets } from './jets.js';
 import { PlainParticles } from './plain-particles.js';
 import { shader } from './shader.js';
 
@@ -11,6 +12,10 @@ type Pool = ParticleSystem | PlainParticles;
 
 const BURSTS_PER_SECOND = 24_000;
 const WARM_UP = { steps: 130, dt: 1 / 20 };
+
+const world = createWorld();
+spawnJets(world);
+offerInspector(world);
 
 const clock = createFixedStep({ step: 1 / 60, maxSteps: 6 });
 let time = 0;
@@ -66,7 +71,9 @@ function feed(target: Pool, dt: number): void {
   time += dt;
   let due = Math.min(Math.ceil((target.capacity * dt) / MEAN_LIFETIME), target.capacity - target.alive);
   const size = Math.ceil(due / (BURSTS_PER_SECOND * dt));
-  for (; due > 0; due -= size) target.emit(Math.min(size, due), burst(time, Math.random() * dt));
+  const jets = readJets(world);
+  if (jets.length === 0) return;
+  for (; due > 0; due -= size) target.emit(Math.min(size, due), burst(jets, time, Math.random() * dt));
 }
 
 /** A pool for the present choices, run ahead until it is in full flow. */

@@ -1,12 +1,17 @@
-import { query } from 'parvi';
+import { query, setNames } from 'parvi';
 import { element } from '../shared/element.js';
+import { offerInspector } from '../shared/inspector.js';
 import { addChoice, addMeter, addNote, addReadout } from '../shared/panel.js';
 import { camera, controlCamera } from './camera.js';
-import { glide } from './glide.js';
+import { Drawn, glide } from './glide.js';
+import { Spine } from './koi.js';
 import { Link, world } from './link.js';
 import { drawMap, map } from './map.js';
-import { Clock, Koi, Pellet } from './protocol.js';
+import { Chases, Clock, Koi, Pad, Pellet, Position, Ripple } from './protocol.js';
 import { View } from './view.js';
+
+setNames({ Position, Ripple, Pad, Pellet, Chases, Clock, Koi, Drawn, Spine });
+offerInspector(world);
 
 const canvas = document.querySelector('canvas')!;
 const view = new View(canvas);

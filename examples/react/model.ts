@@ -1,4 +1,4 @@
-import { createActions, ordered, relation, trait, types, type Entity, type World } from 'parvi';
+import { createActions, ordered, relation, setNames, trait, types, type Entity, type World } from 'parvi';
 
 export const Body = trait({ name: '', hue: 0, level: 0 });
 export const Orbit = trait({ radius: types.f32(), angle: types.f32() });
@@ -10,6 +10,8 @@ export const Satellites = ordered(Circles);
 export const Selects = relation({ exclusive: true });
 export const Paused = trait();
 const Census = trait({ born: 0 });
+
+setNames({ Body, Orbit, Circles, Satellites, Selects, Paused, Census });
 
 /** A star, a planet and a moon: how large each is, and between which radii its satellites circle. */
 export const LEVELS = [

@@ -6,4 +6,5 @@ const links = pages.map(({ folder, title }) => {
   const isCurrent = location.pathname.replace(/index\.html$/, '') === base + folder;
   return element('a', { href: base + folder, ariaCurrent: isCurrent ? 'page' : null }, title);
 });
-document.body.prepend(element('nav', {}, element('strong', {}, 'parvi'), ...links));
+export const navigation = element('nav', {}, element('strong', {}, 'parvi'), ...links);
+document.body.prepend(navigation);

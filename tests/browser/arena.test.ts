@@ -11,7 +11,7 @@ const isFoe = ([red, green, blue]: Pixel) => red > 150 && red > 2.5 * green && b
 test('the ship is steered and scores, a touch rewinds the game, and the last one ends it', async () => {
   const page = await open('arena/', isolated);
   const place = () => page.evaluate<number[]>(`import('/arena/game.ts').then((game) => game.shipBody().at)`);
-  expect(await page.getByRole('button').allInnerTexts()).toEqual(['Play']);
+  expect(await page.getByRole('button').allInnerTexts()).toEqual(['Play', 'Inspector']);
   await page.getByRole('button', { name: 'Play' }).dblclick();
 
   await page.keyboard.down('KeyD');

@@ -39,6 +39,8 @@ test('every scene runs without isolation, one after another', async () => {
   const silk = await takePicture(page);
   await expect.poll(async () => change(silk, await takePicture(page), WHOLE)).toBeGreaterThan(0.02);
   expect(await readout(page, 'alive')).toBe(10_000);
+  // Each column of the store is a vertex buffer.
+  expect(await uploadsOf(page)).toEqual(Array(2).fill({ bytes: 10_000 * 12, isEngineMemory: true }));
 
   for (const [label, caption] of Object.entries({
     Rocket: 'Each rocket',

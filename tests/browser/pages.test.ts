@@ -3,11 +3,15 @@ import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import type { ViteDevServer } from 'vite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { pages } from '../../examples/pages.js';
-import { launchChromium } from '../support/chromium.js';
+import { launchChromium, watchForErrors } from '../support/chromium.js';
 import { serveExamples } from './site.js';
 
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true };
 const NO_FRAMES = 'requestAnimationFrame = () => 0';
+/** Five frames a second, and room in the list of requests for every module of the source. */
+const FEW_FRAMES = `performance.setResourceTimingBufferSize(5000);
+  requestAnimationFrame = (then) => setTimeout(() => then(performance.now()), 200);
+  cancelAnimationFrame = (id) => clearTimeout(id);`;
 const NO_WEBGL = `for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) prototype.getContext = () => null`;
 
 let server: ViteDevServer;
@@ -44,7 +48,9 @@ async function layoutFaults(): Promise<string[]> {
   await new Promise((resolve) => (document.body.appendChild(frame).onload = resolve));
   const inside = frame.contentDocument!;
   inside.querySelector('.panel')?.setAttribute('open', '');
-  const parts = [...inside.querySelectorAll('nav a, .panel, .hint, .failure, .sky, header > *, main > *')];
+  const parts = [
+    ...inside.querySelectorAll('nav a, #inspect, .panel, .hint, .failure, .sky, header > *, main > *'),
+  ];
 
   const faults = parts.length < 5 ? ['too few parts'] : [];
   // The panel moves to the side at 761 px.
@@ -98,8 +104,53 @@ test.for(pages.filter(({ title }) => title !== 'Pond' && title !== 'React'))(
   },
 );
 
+/** For each page, the name of a component that its world has from the start. */
+const NAMES: Record<string, string> = {
+  Fountain: 'Ring',
+  Battle: 'Campaign',
+  Arena: 'Player',
+  Effects: 'Transform',
+  Forest: 'Sway',
+  Boids: 'Species',
+  Pond: 'Koi',
+  React: 'Orbit',
+};
+
+test.for(pages)(
+  '$title opens and closes the inspector by keyboard, and loads it only then',
+  async ({ folder, title }) => {
+    const page = await open(`${folder}?count=10000`, { viewport: { width: 800, height: 540 } }, FEW_FRAMES);
+    const errors = watchForErrors(page);
+    const fetched = () =>
+      page.evaluate(
+        `performance.getEntriesByType('resource').some(({ name }) => name.includes('addons/inspector'))`,
+      );
+    const button = page.getByRole('button', { name: 'Inspector', exact: true });
+    const inspector = page.locator('parvi-inspector');
+    await page.locator('#alive', { hasText: /\d/ }).waitFor({ state: 'attached' });
+    expect(await fetched()).toBe(false);
+
+    await button.press('Enter');
+    await inspector.getByRole('tab', { name: 'Components' }).click();
+    await expect.poll(() => inspector.getByRole('tabpanel').innerText()).toContain(NAMES[title]);
+    expect(await inspector.getByRole('tabpanel').innerText()).not.toMatch(/(trait|relation|prefab) \d/);
+    expect([await fetched(), await button.getAttribute('aria-expanded')]).toEqual([true, 'true']);
+
+    await button.press('Space');
+    await inspector.waitFor({ state: 'detached' });
+    expect([await button.getAttribute('aria-expanded'), errors]).toEqual(['false', []]);
+  },
+);
+
+test('the navigation bar leads to another page, and marks it', async () => {
+  const page = await open('react/', PHONE, NO_FRAMES);
+  await page.getByRole('link', { name: 'Forest' }).click();
+  await page.locator('[aria-current=page]', { hasText: 'Forest' }).waitFor();
+  expect(await page.locator('[aria-current]').count()).toBe(1);
+});
+
 test('on a phone, a pinch zooms and a double click on the title chooses nothing', async () => {
-  const page = await open('swarm/?count=10000&backend=webgl2', PHONE, NO_FRAMES);
+  const page = await open('?count=10000&backend=webgl2', PHONE, NO_FRAMES);
   await page.locator('#picture-row').waitFor({ state: 'attached' });
   // A camera of the test's own takes over the canvas, so that its zoom can be read.
   await page.evaluate(`import('/shared/camera.ts').then(({ OrbitCamera }) => {

@@ -16,7 +16,9 @@ export const isCool = ([red, , blue]: Pixel) => blue > 120 && blue > red + 40;
 export async function takePicture(page: Page): Promise<PNG> {
   const { width, height } = page.viewportSize()!;
   const clip = { x: 0, y: 0, width: width - 304, height };
-  return PNG.sync.read(await page.screenshot({ clip, style: 'nav, .hint { display: none !important }' }));
+  return PNG.sync.read(
+    await page.screenshot({ clip, style: 'nav, .hint, main { display: none !important }' }),
+  );
 }
 
 function pixelsIn({ width, height, data }: PNG, [left, top, right, bottom]: Area): Pixel[] {

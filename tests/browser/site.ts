@@ -61,7 +61,7 @@ export function useExamples(): Open {
     await page.goto(servers.get(isolated)!.resolvedUrls!.local[0] + path);
     await page.locator('#alive', { hasText: /\d/ }).waitFor({ state: 'attached' });
     expect(await page.evaluate('crossOriginIsolated')).toBe(isolated);
-    if ((await page.locator('canvas:not(.webgl2-only)').count()) === 0) return page;
+    if ((await page.locator('canvas:not(.webgl2-only, .webgl2-only *)').count()) === 0) return page;
     expect(await page.locator('[name=backend]:checked').locator('..').innerText()).toMatch(
       new RegExp(`^${backend}`, 'i'),
     );

@@ -12,10 +12,12 @@ import { pages } from '../../examples/pages.js';
 import manifest from '../../package.json' with { type: 'json' };
 import { root } from '../../wasm-build/source-hash.mjs';
 import { packageCommand } from '../../wasm-build/toolchain/dependencies.mjs';
+import { expectBothArmies, expectLosses } from '../support/battle.js';
 import { launchChromium, runInBrowser } from '../support/chromium.js';
 import { command, userEnv } from '../support/command.js';
 import { minified } from '../support/minified.mjs';
 import { freshClone, standIns, useScratchFolder } from './checkout.js';
+import { buildAndOpen, createExamplesApp } from './examples.js';
 
 const scratch = useScratchFolder();
 const clone = join(scratch, 'clone');
@@ -132,6 +134,31 @@ describe('the tarball', () => {
     const browser = await launchChromium({ webgpu: false });
     onTestFinished(() => browser.close());
     expect(await runInBrowser(browser, app, join(app, 'main-job.js'))).toEqual(MAIN_JOB);
+  });
+
+  describe('in an app that is a copy of an example', () => {
+    const examples = join(scratch, 'examples');
+    beforeAll(() => createExamplesApp(examples, tarball, env));
+
+    test('runs Battle, minified: it draws and fights, selects a unit, rewinds, and opens the inspector', async () => {
+      const page = await buildAndOpen(examples, 'battle/');
+      const press = (name: string) => page.getByRole('button', { name }).click();
+      await expectBothArmies(page);
+      await expectLosses(page);
+      await press('Pause');
+      await press('Rewind');
+      await page.locator('#alive', { hasText: '2,000' }).waitFor();
+      await press('Select a unit');
+      await page.locator('#state', { hasText: 'advance' }).waitFor();
+      await press('Inspector');
+      await page.locator('parvi-inspector').getByRole('tablist').waitFor();
+    });
+
+    test('runs Arena from its own folder alone', async () => {
+      const page = await buildAndOpen(join(examples, 'alone/arena'), '');
+      await page.getByRole('button', { name: 'Play' }).click();
+      await page.locator('#alive', { hasText: /[1-9]/ }).waitFor();
+    });
   });
 
   test('works with React 18', async () => {

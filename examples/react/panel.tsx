@@ -5,7 +5,7 @@ import { actions, Body, Circles, LEVELS, Paused, Satellites, Selects } from './m
 import { useRenderCount } from './render-count.js';
 import { colourOf } from './sky.js';
 
-export function Inspector(): ReactNode {
+export function Panel(): ReactNode {
   useRenderCount();
   const world = useWorld();
   const bodies = useQuery(Body);
