@@ -64,7 +64,8 @@ function changeIn(original: Definition, definition: Definition, originals: Origi
   for (const [i, { name, defaultValue }] of original.storage.fields.entries()) {
     const [before, now] = [defaultValue, fields[i].defaultValue].map((value) => [value].flat());
     if (before.every((item, lane) => Object.is(item, now[lane]))) continue;
-    return `the default of its field ${describe(name)} was ${before.map(describe).join(', ')}, and is now ${now.map(describe).join(', ')}`;
+    const [old, current] = [before, now].map((lanes) => lanes.map(describe).join(', '));
+    return `the default of its field ${describe(name)} was ${old}, and is now ${current}`;
   }
   const [before, now] = [original, definition].map(foundationsOf);
   if (before.length === now.length && now.every((each, i) => (originals.get(each) ?? each) === before[i]))
@@ -88,14 +89,17 @@ const CASCADES = ['', ' that destroys its sources', ' that destroys its targets'
 function shapeOf(definition: Definition): string {
   const { kind, fields, capacity, isFixed } = definition.storage;
   const schema = definition.token.schema as Record<string, { dimension?: object } | undefined>;
-  const text = (field: Field): string =>
-    `${JSON.stringify(field.name)}: ${typeOf(field)}${field.Column && schema[field.name]?.dimension ? ` in ${JSON.stringify(schema[field.name]!.dimension)}` : ''}`;
+  const text = (field: Field): string => {
+    const dimension = field.Column && schema[field.name]?.dimension;
+    return `${JSON.stringify(field.name)}: ${typeOf(field)}${dimension ? ` in ${JSON.stringify(dimension)}` : ''}`;
+  };
   const list = `{ ${fields.map(text).join(', ')} }`;
   const data = kind === 'tag' ? 'no data' : kind === 'aos' ? 'a factory' : list;
   switch (definition.kind) {
     case 'relation': {
       const { isExclusive, cascade, targetStores } = definition.details;
-      return `${isExclusive ? 'an exclusive' : 'a'} relation${CASCADES[cascade]}, with ${targetStores ? 'a store for each target' : data}`;
+      const noun = isExclusive ? 'an exclusive relation' : 'a relation';
+      return `${noun}${CASCADES[cascade]}, with ${targetStores ? 'a store for each target' : data}`;
     }
     case 'trait':
       return `a trait with ${data}${kind === 'buffer' ? ` and a ${isFixed ? 'fixed ' : ''}capacity of ${capacity}` : ''}`;

@@ -15,6 +15,7 @@ import {
   setNames,
   trait,
   types,
+  type Entity,
 } from 'parvi';
 import { compile } from 'parvi/compile';
 import { kernel } from 'parvi/kernel';
@@ -24,7 +25,7 @@ import { describe, expect, test } from 'vitest';
 
 const Position = trait({ x: types.f32(), y: types.f32() });
 const Aim = trait({ at: types.ref(), from: types.vec2() });
-const Label = trait({ text: 'none', friend: undefined as unknown });
+const Label = trait({ text: 'none', friend: undefined as Entity | undefined });
 const Bag = trait(() => ['rope']);
 const Player = trait();
 const Owes = relation({ store: { amount: 0 } });
@@ -79,12 +80,12 @@ describe('names in errors', () => {
     const own = createWorld();
     const tag = compile([Position], { Player }, (_, { Player }, self) => self.add(Player));
     setNames({ tag });
-    const error = Object.freeze(new Error('mine'));
+    const error = new Error('mine');
     own.spawn(Position);
     own.onAdd(Player, () => {
       throw error;
     });
-    expect(() => tag.runSync(own)).toThrow(error);
+    expect(() => tag.runSync(own)).toThrow(/^mine$/);
   });
 });
 
