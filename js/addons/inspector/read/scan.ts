@@ -9,7 +9,9 @@ export type Steps<Result> = Generator<void, Result>;
 /** One pass over a world. It may fill `spare`, the result before the latest, in place of making a new one. */
 export type Pass<Result> = (spare: Result | undefined) => Steps<Result>;
 
-const REST_MS = 150;
+/** The least rest between two passes. After a longer pass, the rest is as long as that was. */
+const REST_MS = 200;
+const MAX_REST_MS = 1000;
 
 /** Repeats a pass over a world, a step at a time, and keeps the latest result. */
 export class Scan<Result> {
@@ -21,6 +23,7 @@ export class Scan<Result> {
   #latest: Result | undefined = undefined;
   #spare: Result | undefined = undefined;
   #epoch: number;
+  #startedAt = 0;
   #dueAt = 0;
 
   constructor(world: WorldState, pass: Pass<Result>) {
@@ -45,11 +48,13 @@ export class Scan<Result> {
       this.#steps = this.#latest = undefined;
       this.#dueAt = 0;
     }
+    if (this.#steps === undefined) this.#startedAt = performance.now();
     const next = (this.#steps ??= this.#pass(this.#spare)).next();
     if (!next.done) return false;
     const isFirst = this.#latest === undefined;
     [this.#spare, this.#latest, this.#steps] = [this.#latest, next.value, undefined];
-    this.#dueAt = performance.now() + REST_MS;
+    const now = performance.now();
+    this.#dueAt = now + Math.min(Math.max(REST_MS, now - this.#startedAt), MAX_REST_MS);
     if (isFirst) this.onFirstResult?.();
     return true;
   }

@@ -1,34 +1,27 @@
 /** @jsxImportSource preact */
 import type { VNode } from 'preact';
-import { useMemo, useRef } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { Definition } from '../../../core/extension.js';
-import { storesOf } from '../read/components.js';
 import { editCell, isLiving, nameOfEntity, sectionsOf, type EntityKey } from '../read/entity.js';
-import { selectIds, type Term } from '../read/filter.js';
-import type { IdSet } from '../read/id-set.js';
+import { relationsTo, sourcesPass } from '../read/sources.js';
 import { useLive, useRedraw, useScan, useSession } from './hooks.js';
 import { EntityLinks } from './links.js';
 import { ValueRowView, type RowActions } from './value-row.js';
 
-const REFRESH_MS = 100;
-const LISTED_SOURCES = 8;
+const REFRESH_MS = 125;
 
 /** The entities that have `target` as a target of one relation. */
 function Sources({ definition, target }: { definition: Definition; target: number }): VNode | null {
   const { world } = useSession();
-  const term = useMemo((): Term => ({ mode: 'with', definition, target }), [definition, target]);
-  const scan = useScan<IdSet>((spare) => selectIds(world, [term], spare), [term]);
-  const { ids, count } = useLive(
-    () => ({ ids: scan.latest?.first(LISTED_SOURCES) ?? [], count: scan.latest?.count ?? 0 }),
-    500,
-  );
+  const scan = useScan(sourcesPass(world, definition, target), [definition, target]);
+  const { ids = [], count = 0 } = useLive(() => scan.latest, 300) ?? {};
   if (count === 0) return null;
   return (
     <div class="section" role="group" aria-label={`Sources of ${definition.label}`}>
       <h3>
         {definition.label} <small>pointing here</small>
       </h3>
-      <EntityLinks ids={ids} count={count} term={term} />
+      <EntityLinks ids={ids} count={count} term={{ mode: 'with', definition, target }} />
     </div>
   );
 }
@@ -51,11 +44,7 @@ export function EntityDetails({ entity, opened }: { entity: EntityKey; opened: M
 
   const reading = useLive(() => {
     if (!isLiving(world, entity)) return undefined;
-    // The version is 0 for an entity that has never been a target, which spares most entities a scan.
-    const pointing = storesOf(world).filter(
-      (store) => store.isRelation && world.running().sourcesVersion(store.index, id) !== 0,
-    );
-    const relations = pointing.map((store) => store.definition);
+    const relations = relationsTo(world, id);
     return { name: nameOfEntity(world, id), sections: sectionsOf(world, id, opened), relations };
   }, REFRESH_MS);
 

@@ -4,7 +4,8 @@ export const ROW_HEIGHT = 22;
 const FRAME = `
 :host { all: initial; display: block; height: 100%; }
 :host([floating]) { display: contents; }
-* { box-sizing: border-box; margin: 0; scrollbar-width: thin; scrollbar-color: #464d66 transparent; }
+* { box-sizing: border-box; margin: 0; }
+.list, .heading, .details, #suggestions { scrollbar-width: thin; scrollbar-color: #464d66 transparent; }
 [hidden] { display: none !important; }
 
 .panel, .launcher {
@@ -100,14 +101,13 @@ const LISTS = `
 .viewport { position: sticky; top: 0; height: 100%; overflow: hidden; contain: strict; }
 .spacer { display: block; }
 .row {
-  display: flex; align-items: center; height: ${ROW_HEIGHT}px; padding: 0 10px; white-space: pre; overflow: hidden;
-  cursor: default; user-select: none;
+  display: flex; align-items: center; height: ${ROW_HEIGHT}px; padding: 0 10px; white-space: pre;
 }
-.list .row { contain: strict; }
+.list, .heading, #suggestions { cursor: default; user-select: none; }
 .row:not(.heading):hover { background: #ffffff0d; }
 .row.row[aria-selected=true] { background: var(--chosen); --quiet: #c3cae0; }
 .list:focus-visible [aria-selected=true] { outline: 2px solid var(--link); outline-offset: -2px; }
-.row.heading { height: 26px; color: var(--quiet); }
+.row.heading { height: 26px; overflow: hidden; color: var(--quiet); }
 .row svg { flex: none; }
 [role=treeitem] { padding-left: 4px; }
 .entity { flex: 1; min-width: 0; display: flex; align-items: center; }

@@ -1,7 +1,7 @@
 /** @jsxImportSource preact */
 import type { ComponentChildren, VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { useLive, useRedraw } from './hooks.js';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useLive, useRedraw, useStable } from './hooks.js';
 import { ROW_HEIGHT } from './styles.js';
 
 /** Browsers cut an element off at 17 or 33 million device pixels, and place things less exactly well before that. */
@@ -50,9 +50,44 @@ interface Position {
   revealed: unknown;
 }
 
+interface RowProps<Row> {
+  readonly row: Row;
+  readonly index: number;
+  readonly count: number;
+  readonly isSelected: boolean;
+  /** The list's latest props. */
+  readonly list: { readonly current: Props<Row> };
+}
+
+/** A row that stays in view keeps its elements, so a scroll lays out only the rows that it uncovers. */
+function RowView<Row extends ListRow>({ row: latest, index, count, isSelected, list }: RowProps<Row>): VNode {
+  const row = useStable(latest);
+  const content = useMemo(() => list.current.draw(row), [row]);
+  return useMemo(
+    () => (
+      <div
+        id={`row-${row.key}`}
+        class="row"
+        role={list.current.role === 'tree' ? 'treeitem' : 'option'}
+        aria-selected={isSelected}
+        aria-level={row.level}
+        aria-posinset={(row.position ?? index) + 1}
+        aria-setsize={row.siblings ?? count}
+        aria-expanded={row.isOpen}
+        onClick={() => list.current.onSelect(row)}
+      >
+        {content}
+      </div>
+    ),
+    [row, index, count, isSelected],
+  );
+}
+
 /** A list of any length that draws only the rows in view. The selection follows the arrow keys. */
 export function VirtualList<Row extends ListRow>(props: Props<Row>): VNode {
-  const { label, role, read, draw, onSelect, onSideways, revealOn } = props;
+  const { label, role, read, onSelect, onSideways, revealOn } = props;
+  const list = useRef(props);
+  list.current = props;
   const scroller = useRef<HTMLDivElement>(null);
   const viewport = useRef<HTMLDivElement>(null);
   const position = useRef<Position>({ offset: 0, scrollTop: 0, revealed: undefined }).current;
@@ -152,19 +187,14 @@ export function VirtualList<Row extends ListRow>(props: Props<Row>): VNode {
       >
         <div ref={viewport} class="viewport" role="none">
           {rows.map((row, i) => (
-            <div
-              id={`row-${row.key}`}
-              class="row"
-              role={role === 'tree' ? 'treeitem' : 'option'}
-              aria-selected={first + i === selected}
-              aria-level={row.level}
-              aria-posinset={(row.position ?? first + i) + 1}
-              aria-setsize={row.siblings ?? count}
-              aria-expanded={row.isOpen}
-              onClick={() => onSelect(row)}
-            >
-              {draw(row)}
-            </div>
+            <RowView
+              key={row.key}
+              row={row}
+              index={first + i}
+              count={count}
+              isSelected={first + i === selected}
+              list={list}
+            />
           ))}
         </div>
         {/* An SVG takes its size from an attribute, where any other element would need an inline style. */}

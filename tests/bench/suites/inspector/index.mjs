@@ -1,7 +1,7 @@
 const PARENTS = 500_000;
-const FRAMES_IN_A_ROUND = 40;
+const FRAMES_IN_A_ROUND = 30;
 
-/** @typedef {{ tab: string, row: string, shows: string, isTree?: boolean, scrolls?: boolean }} Case */
+/** @typedef {{ tab: string, row: string, shows: string, isTree?: boolean, scrolls?: boolean, isClosed?: boolean }} Case */
 
 /**
  * @template Found
@@ -35,79 +35,80 @@ async function startApp() {
   return () => move.runSync(world);
 }
 
-/** @type {(isOpen: boolean) => (params: Case) => Promise<import('../../harness/suite.mjs').Trial>} */
-const contender =
-  (isOpen) =>
-  async ({ tab, row, shows, isTree, scrolls }) => {
-    // Callbacks run in the order of their requests, so this one goes ahead of the panel's in every frame.
-    const { port1, port2 } = new MessageChannel();
-    let start = 0;
-    const begin = () => {
-      requestAnimationFrame(begin);
-      start = performance.now();
-      port2.postMessage(null);
-    };
+/**
+ * @param {Case} params
+ * @returns {Promise<import('../../harness/suite.mjs').Trial>}
+ */
+async function trialOf({ tab, row, shows, isTree, scrolls, isClosed }) {
+  // Callbacks run in the order of their requests, so this one goes ahead of the panel's in every frame.
+  const { port1, port2 } = new MessageChannel();
+  let start = 0;
+  const begin = () => {
     requestAnimationFrame(begin);
-    port1.start();
-
-    const step = await startApp();
-    const root = /** @type {ShadowRoot} */ (document.querySelector('parvi-inspector')?.shadowRoot);
-    /** @type {(selector: string, text?: string) => Promise<HTMLElement>} */
-    const find = (selector, text = '') =>
-      until(() =>
-        /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]).find((it) =>
-          it.innerText.startsWith(text),
-        ),
-      );
-    step();
-    (await find('[role=tab]', tab)).click();
-    if (isTree) {
-      const select = /** @type {HTMLSelectElement} */ (await find('select'));
-      select.selectedIndex = 1;
-      select.dispatchEvent(new Event('change'));
-      await find('[role=treeitem]');
-    }
-    (await find('.list .row', row)).click();
-    const list = await find('.list');
-    await find(shows);
-    if (!isOpen) (await find('[aria-label="Close the inspector"]')).click();
-
-    /** @type {number[]} */
-    const times = [];
-    let warmUpFrames = 0;
-    return {
-      items: 1,
-      async measure() {
-        let sum = 0;
-        for (let frame = -1; frame < FRAMES_IN_A_ROUND; frame++) {
-          await new Promise((resolve) => (port1.onmessage = resolve));
-          let time = performance.now() - start;
-          step();
-          if (scrolls && isOpen) {
-            const before = performance.now();
-            list.dispatchEvent(new WheelEvent('wheel', { deltaY: 100, cancelable: true }));
-            // Preact draws in a microtask.
-            await Promise.resolve();
-            time += performance.now() - before;
-          }
-          if (frame < 0) continue;
-          sum += time;
-          times.push(time);
-        }
-        warmUpFrames ||= times.length;
-        return sum / FRAMES_IN_A_ROUND;
-      },
-      async check() {
-        await find(isOpen ? shows : '.launcher');
-      },
-      figures() {
-        const sorted = times.slice(warmUpFrames).sort((a, b) => a - b);
-        return {
-          'ms in the frame that is slower than 95% of them': sorted[Math.floor(sorted.length * 0.95)],
-        };
-      },
-    };
+    port2.postMessage(null);
+    start = performance.now();
   };
+  requestAnimationFrame(begin);
+  port1.start();
+
+  const step = await startApp();
+  const root = /** @type {ShadowRoot} */ (document.querySelector('parvi-inspector')?.shadowRoot);
+  /** @type {(selector: string, text?: string) => Promise<HTMLElement>} */
+  const find = (selector, text = '') =>
+    until(() =>
+      /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]).find((it) =>
+        it.innerText.startsWith(text),
+      ),
+    );
+  step();
+  (await find('[role=tab]', tab)).click();
+  if (isTree) {
+    const select = /** @type {HTMLSelectElement} */ (await find('select'));
+    select.selectedIndex = 1;
+    select.dispatchEvent(new Event('change'));
+    await find('[role=treeitem]');
+  }
+  (await find('.list .row', row)).click();
+  const list = await find('.list');
+  await find(shows);
+  if (isClosed) (await find('[aria-label="Close the inspector"]')).click();
+
+  /** @type {number[]} */
+  const times = [];
+  let warmUpFrames = 0;
+  return {
+    items: 1,
+    async measure() {
+      let sum = 0;
+      for (let frame = -1; frame < FRAMES_IN_A_ROUND; frame++) {
+        await new Promise((resolve) => (port1.onmessage = resolve));
+        let time = performance.now() - start;
+        step();
+        if (scrolls) {
+          const before = performance.now();
+          list.dispatchEvent(new WheelEvent('wheel', { deltaY: 100, cancelable: true }));
+          // Preact draws in a microtask.
+          await Promise.resolve();
+          time += performance.now() - before;
+        }
+        if (frame < 0) continue;
+        sum += time;
+        times.push(time);
+      }
+      warmUpFrames ||= times.length;
+      return sum / FRAMES_IN_A_ROUND;
+    },
+    async check() {
+      await find(isClosed ? '.launcher' : shows);
+    },
+    figures() {
+      const sorted = times.slice(warmUpFrames).sort((a, b) => a - b);
+      return {
+        'ms, 95th percentile of frames': sorted[Math.floor(sorted.length * 0.95)],
+      };
+    },
+  };
+}
 
 const entity = { tab: 'Entities', row: '#1', shows: '[aria-label="Sources of ChildOf"]' };
 
@@ -115,12 +116,13 @@ const entity = { tab: 'Entities', row: '#1', shows: '[aria-label="Sources of Chi
 export default {
   title: "the main thread's work in a frame with the inspector on a million entities; an item is a frame",
   cases: [
+    { name: 'closed', ...entity, isClosed: true },
     { name: 'an entity', ...entity },
     { name: 'scrolling', ...entity, scrolls: true },
     { name: 'the tree', ...entity, isTree: true },
     { name: 'a histogram', tab: 'Components', row: 'Body', shows: '.histogram' },
     { name: 'a kernel', tab: 'Kernels', row: 'move', shows: '.chart' },
   ].map((params) => ({ ...params, host: 'Chromium' })),
-  contenders: { closed: contender(false), open: contender(true) },
+  contenders: { parvi: trialOf },
   ratios: [],
 };
