@@ -72,10 +72,11 @@ EMSCRIPTEN_KEEPALIVE void scene_sort(World* world, uint32_t matrix, uint32_t cou
                             {world->scratch(), count}, world->scratch() + count);
 }
 
-EMSCRIPTEN_KEEPALIVE void scene_pack_matrices(World* world, uint32_t matrix, uint32_t count, float* out,
-                                              uint32_t threads) {
-  scene::pack_matrices(matrices_of(world, matrix), {world->scratch(), count}, out, ThreadPool::shared(),
-                       threads);
+// Every listed id has the component, and the column has `width` floats in a row.
+EMSCRIPTEN_KEEPALIVE void scene_pack_rows(World* world, uint32_t component, uint32_t column, uint32_t width,
+                                          uint32_t count, float* out, uint32_t threads) {
+  scene::pack_rows(reinterpret_cast<const float*>(world->component(component).columns.data(column)), width,
+                   {world->scratch(), count}, out, ThreadPool::shared(), threads);
 }
 
 // x, y, z and w are the field's default.

@@ -50,7 +50,7 @@ void Entities::create_many(std::span<Id> ids) {
     stretch.for_each([links](Id made) { links[made] = 0; });
     alive_.set_word(stretch.word(), stretch.bits);
   });
-  ++version_;
+  ++birth_version_;
 }
 
 void Entities::release(const Stretch& stretch, Reuse reuse) {
@@ -66,7 +66,7 @@ void Entities::release(const Stretch& stretch, Reuse reuse) {
   links[head] = std::exchange(reuse == Reuse::kAtOnce ? first_free_ : first_held_, ids.back());
   if (reuse == Reuse::kAtOnce) free_count_ += ids.size();
   alive_.clear_word(stretch.word(), stretch.bits);
-  ++version_;
+  ++death_version_;
 }
 
 }  // namespace parvi::ecs

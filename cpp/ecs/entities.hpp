@@ -52,7 +52,7 @@ class Entities {
     ++generations_[id];
     links_[id] = buckets;
     alive_.set(id);
-    ++version_;
+    ++birth_version_;
     return id;
   }
 
@@ -61,7 +61,7 @@ class Entities {
 
   void release(Id id, Reuse reuse) {
     alive_.clear(id);
-    ++version_;
+    ++death_version_;
     if (reuse == Reuse::kAtOnce) {
       push_free(id);
     } else {
@@ -84,7 +84,7 @@ class Entities {
     alive_.clear_all();
     first_free_ = first_held_ = kNoId;
     free_count_ = 0;
-    ++version_;
+    ++death_version_;
   }
 
   // Replaces all generations and both lists, each of which starts with the id that leaves it first. The ids
@@ -99,13 +99,13 @@ class Entities {
     free_count_ = 0;
     for (std::size_t i = free.size(); i-- > 0;) push_free(free[i]);
     for (std::size_t i = held.size(); i-- > 0;) links_[held[i]] = std::exchange(first_held_, held[i]);
-    ++version_;
+    ++death_version_;
   }
 
   void revive(Id id) {
     links_[id] = 0;
     alive_.set(id);
-    ++version_;
+    ++birth_version_;
   }
 
   // The first of the free or of the held ids, and the one after a listed id. Each list ends with kNoId.
@@ -136,7 +136,9 @@ class Entities {
   [[nodiscard]] const Bitset& alive() const { return alive_; }
   // One more than the highest id ever used.
   [[nodiscard]] std::uint32_t extent() const { return links_.size(); }
-  [[nodiscard]] std::uint64_t version() const { return version_; }
+  [[nodiscard]] std::uint64_t version() const { return birth_version_ + death_version_; }
+  // Moves only when an entity may have died.
+  [[nodiscard]] std::uint64_t death_version() const { return death_version_; }
 
   // Whether every id is alive, free or held, and only one of these.
   [[nodiscard]] bool is_consistent() const;
@@ -166,7 +168,8 @@ class Entities {
   Id first_free_ = kNoId;
   Id first_held_ = kNoId;
   std::uint32_t free_count_ = 0;
-  std::uint64_t version_ = 0;
+  std::uint64_t birth_version_ = 0;
+  std::uint64_t death_version_ = 0;
 };
 
 }  // namespace parvi::ecs

@@ -12,7 +12,7 @@ namespace {
 
 using ecs::Id;
 
-constexpr std::uint32_t kLeastBlockIds = 8192;
+constexpr std::uint32_t kLeastBlockIds = 4096;
 constexpr std::uint32_t kMaxBlocks = 256;
 constexpr std::size_t kMaskIds = 64;
 

@@ -1,6 +1,8 @@
 #include "scene/pack.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "scene/simd.hpp"
 
@@ -9,7 +11,7 @@ namespace {
 
 using ecs::Id;
 
-constexpr std::size_t kBlockIds = 8192;
+constexpr std::size_t kBlockIds = 4096;
 
 // Calls `pack` with each block of the ids, and the position of its first.
 template <typename Pack>
@@ -70,18 +72,22 @@ auto converter_for(const FieldSource& field) {
   }
 }
 
+template <std::size_t kWidth>
+void copy_rows(const float* rows, std::span<const Id> ids, float* out) {
+  for (const Id id : ids) {
+    std::memcpy(out, rows + (id * kWidth), kWidth * sizeof(float));
+    out += kWidth;
+  }
+}
+
 }  // namespace
 
-void pack_matrices(const float* matrices, std::span<const Id> ids, float* out, ThreadPool& pool,
-                   std::uint32_t threads) {
-  PackJob(ids, [matrices, out](std::span<const Id> some, std::size_t first) {
-    const float* from = matrices;
-    float* to = out + (first * kMatrixFloats);
-    for (const Id id : some) {
-      for (std::size_t i = 0; i < kMatrixFloats; i += kLanes)
-        store4(to + i, load4(from + (id * kMatrixFloats) + i));
-      to += kMatrixFloats;
-    }
+void pack_rows(const float* rows, std::uint32_t width, std::span<const Id> ids, float* out, ThreadPool& pool,
+               std::uint32_t threads) {
+  static constexpr std::array kForVectors{copy_rows<1>, copy_rows<2>, copy_rows<3>, copy_rows<4>};
+  const auto copy = width == kMatrixFloats ? copy_rows<kMatrixFloats> : kForVectors[width - 1];
+  PackJob(ids, [=](std::span<const Id> some, std::size_t first) {
+    copy(rows, some, out + (first * width));
   }).run(pool, threads);
 }
 

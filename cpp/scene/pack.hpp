@@ -23,9 +23,9 @@ struct FieldSource {
   const float* fallback;
 };
 
-// Copies the matrix of each id to `out`, side by side.
-void pack_matrices(const float* matrices, std::span<const ecs::Id> ids, float* out, ThreadPool& pool,
-                   std::uint32_t threads);
+// Copies the row of each id to `out`, side by side. A row has 1 to 4 floats, or is a matrix.
+void pack_rows(const float* rows, std::uint32_t width, std::span<const ecs::Id> ids, float* out,
+               ThreadPool& pool, std::uint32_t threads);
 
 // Writes the field of each id to `out`, `stride` floats apart.
 void pack_field(const FieldSource& field, std::span<const ecs::Id> ids, float* out, std::uint32_t stride,

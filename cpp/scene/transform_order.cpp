@@ -17,21 +17,22 @@ constexpr std::uint32_t kInBlock = 1U << 31U;
 }  // namespace
 
 std::optional<Id> TransformOrder::build(const ecs::Bitset& transforms, const ecs::Bitset& matrices,
-                                        const ecs::Pairs& pairs, std::uint32_t extent) {
+                                        const ecs::Component& relation, std::uint32_t extent) {
   count_ = 0;
   block_starts_.clear();
-  const std::uint32_t most = transforms.count();
+  const std::uint32_t most = std::min(transforms.count(), relation.members.count());
   if (most == 0) return kNoId;
   if (!marks_.resize(extent) || !links_.resize(std::max(most, links_.size()))) return std::nullopt;
   std::ranges::fill(marks_, kUnvisited);
 
-  const std::span<const ecs::Pairs::Ends> ends(pairs.ends().data(), pairs.ends().size());
+  const std::span<const ecs::Pairs::Ends> ends(relation.pairs.ends().data(), relation.pairs.ends().size());
   const auto target_of = [ends](Id id) { return id < ends.size() ? ends[id].first_target : kNoId; };
   Id* marks = marks_.data();
   Link* next = links_.data();
 
   for (std::uint32_t word = 0; word * 64 < extent; ++word) {
-    for (std::uint64_t bits = transforms.word(word) & matrices.word(word); bits != 0; bits &= bits - 1) {
+    for (std::uint64_t bits = transforms.word(word) & matrices.word(word) & relation.members.word(word);
+         bits != 0; bits &= bits - 1) {
       const Id id = (word * 64) + std::countr_zero(bits);
       if (marks[id] != kUnvisited) continue;
       Id above = target_of(id);
@@ -40,7 +41,7 @@ std::optional<Id> TransformOrder::build(const ecs::Bitset& transforms, const ecs
       path_.clear();
       marks[id] = kOnPath;
       for (; above != kNoId && marks[above] == kUnvisited; above = target_of(above)) {
-        if (matrices.test(above) && !transforms.test(above)) {
+        if (matrices.test(above) && (target_of(above) == kNoId || !transforms.test(above))) {
           marks[above] = above;
           break;
         }

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "ecs/bitset.hpp"
-#include "ecs/pairs.hpp"
+#include "ecs/component.hpp"
 
 namespace parvi::scene {
 
@@ -24,13 +24,13 @@ class TransformOrder {
   // A subtree that is larger than this has its root in the trunk.
   static constexpr std::uint32_t kBlockLinks = 4096;
 
-  // Orders the entities that have both a transform and a matrix, all below `extent`, and puts them all in
-  // the trunk. An entity's parent is its first target. One with a matrix alone is a root whose matrix is
-  // given, and one with no matrix passes its parent's on.
+  // Orders the entities that have a transform, a matrix and a target, all below `extent`, and puts them all
+  // in the trunk. An entity's parent is its first target. The matrix of any other entity counts as given, and
+  // one with no matrix passes its parent's on.
   //
   // Returns kNoId, or an id on a cycle, or nothing when memory runs out. Only the first leaves an order.
   [[nodiscard]] std::optional<ecs::Id> build(const ecs::Bitset& transforms, const ecs::Bitset& matrices,
-                                             const ecs::Pairs& pairs, std::uint32_t extent);
+                                             const ecs::Component& relation, std::uint32_t extent);
 
   // Moves what it can from the trunk into blocks. When memory runs out, the order stays as it is.
   void split();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "scene/simd.hpp"
 
@@ -52,19 +53,40 @@ std::optional<ecs::Id> Transforms::update(ThreadPool& pool, std::uint32_t thread
   if (version != ordered_version_) {
     ordered_version_ = kNoVersion;
     const std::optional<ecs::Id> cycle =
-        order_.build(transform_.members, matrix_.members, relation_.pairs, world_.entities().extent());
+        order_.build(transform_.members, matrix_.members, relation_, world_.entities().extent());
     if (cycle != ecs::kNoId) return cycle;
     ordered_version_ = version;
   } else if (threads > 1) {
     // Splitting costs more than threads save in one run, so it waits for an order that has lasted.
     order_.split();
   }
+  run(Stage::kRoots, (world_.entities().extent() + kRootBlockIds - 1) / kRootBlockIds, pool, threads);
   compute(order_.trunk());
-  if (order_.block_count() > 0) {
-    pool.parallel_for(*this, order_.block_count(), threads);
-    pool.finish(*this);
-  }
+  run(Stage::kSubtrees, order_.block_count(), pool, threads);
   return ecs::kNoId;
+}
+
+void Transforms::run(Stage stage, std::uint32_t blocks, ThreadPool& pool, std::uint32_t threads) {
+  stage_ = stage;
+  // A world may have many ids and few transforms, which are not worth a thread.
+  pool.parallel_for(*this, blocks, transform_.members.count() > kRootBlockIds ? threads : 1);
+  pool.finish(*this);
+}
+
+void Transforms::run_block(std::uint32_t block) {
+  if (stage_ == Stage::kSubtrees) return compute(order_.block(block));
+  constexpr std::uint32_t kWords = kRootBlockIds / ecs::kWordIds;
+  std::array<Link, std::size_t{8} * ecs::kWordIds> roots;
+  Link* end = roots.data();
+  for (std::uint32_t word = block * kWords; word < (block + 1) * kWords; ++word) {
+    const std::uint64_t bits =
+        transform_.members.word(word) & matrix_.members.word(word) & ~relation_.members.word(word);
+    ecs::for_each_bit(bits, word * ecs::kWordIds,
+                      [&end](ecs::Id id) { *end++ = {.id = id, .parent = ecs::kNoId}; });
+    if (end + ecs::kWordIds > roots.data() + roots.size())
+      compute({roots.data(), std::exchange(end, roots.data())});
+  }
+  compute({roots.data(), end});
 }
 
 void Transforms::compute(std::span<const Link> links) const {

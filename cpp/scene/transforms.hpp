@@ -30,8 +30,13 @@ class Transforms final : private Job {
 
  private:
   static constexpr std::uint64_t kNoVersion = ~std::uint64_t{0};
+  static constexpr std::uint32_t kRootBlockIds = 4096;
 
-  void run_block(std::uint32_t block) override { compute(order_.block(block)); }
+  // Entities with no target need no order, so threads share them even while entities come and go.
+  enum class Stage : std::uint8_t { kRoots, kSubtrees };
+
+  void run(Stage stage, std::uint32_t blocks, ThreadPool& pool, std::uint32_t threads);
+  void run_block(std::uint32_t block) override;
   void compute(std::span<const Link> links) const;
 
   ecs::World& world_;
@@ -39,6 +44,7 @@ class Transforms final : private Job {
   const ecs::Component& matrix_;
   const ecs::Component& relation_;
   TransformOrder order_;
+  Stage stage_ = Stage::kRoots;
   std::uint64_t ordered_version_ = kNoVersion;
 };
 

@@ -32,7 +32,11 @@ Cursor::Cursor(const Tree& tree) : tree_(&tree) {
 }
 
 std::uint32_t Cursor::step(Step which) {
-  if (which >= Step::kNextNearest) return step_nearest(which == Step::kFirstNearest);
+  if (which >= Step::kFirstNearest) return first_of_nearest(which == Step::kFirstNearestOfAll);
+  if (which == Step::kNextNearest) {
+    take_accepted();
+    return next_of_nearest();
+  }
   if (which == Step::kFirstWithin) {
     neighbours_.start(exchange.probes, exchange.lanes);
   } else {
@@ -43,26 +47,36 @@ std::uint32_t Cursor::step(Step which) {
   return size;
 }
 
-std::uint32_t Cursor::step_nearest(bool is_first) {
-  if (is_first) {
-    start_nearest();
-  } else {
-    take_accepted();
+std::uint32_t Cursor::first_of_nearest(bool accepts_all) {
+  NearestFour::Answers answers{Uint4{} + ecs::kNoId, exchange.lanes};
+  if (accepts_all) {
+    answers.open_lanes = neighbours_.start(exchange.probes, exchange.lanes);
+    if (answers.open_lanes != 0 && !neighbours_.is_rounded()) {
+      answers = four_.find(*tree_, neighbours_.centres(), neighbours_.radii(), answers.open_lanes);
+    }
+    store(exchange.nearest.data(), answers.ids);
+    if (answers.open_lanes == 0) return exchange.has_more = 0;
   }
+  accepts_all_ = accepts_all;
+  best_ids_ = answers.ids;
+  start_nearest(answers.open_lanes);
+  return next_of_nearest();
+}
+
+std::uint32_t Cursor::next_of_nearest() {
   batch_size_ = next_of_rounds();
   if (batch_size_ == 0) batch_size_ = next_of_walks();
   if (batch_size_ == 0) finish_nearest();
   return exchange.has_more = batch_size_;
 }
 
-void Cursor::start_nearest() {
+void Cursor::start_nearest(std::uint32_t lanes) {
   best_gaps_ = {Double2{} + kFar, Double2{} + kFar};
-  best_ids_ = Uint4{} + ecs::kNoId;
   round_.centre = exchange.probes.centre;
   round_radius_ = guess_;
   rounds_ = 0;
   is_walking_ = false;
-  start_round(exchange.lanes);
+  start_round(lanes);
   asking_ = in_round_;
   is_rounded_ = neighbours_.is_rounded();
   to_walk_ = guess_ == 0 ? std::exchange(in_round_, 0) : 0;
@@ -107,6 +121,7 @@ std::uint32_t Cursor::lanes_with_answers() const { return bits_of(best_ids_ != e
   const Uint4 ids{tree.id(slots[0]), tree.id(slots[1]), tree.id(slots[2]), tree.id(slots[3])};
   const Int4 wins = lanes & (joined(is_less) | (joined(is_equal) & (ids < best_ids_)));
   best_ids_ = choose(wins, ids, best_ids_);
+  best_slots_ = choose(wins, slots, best_slots_);
   best_gaps_[0] = choose(__builtin_shufflevector(wins, wins, 0, 0, 1, 1), gaps[0], best_gaps_[0]);
   best_gaps_[1] = choose(__builtin_shufflevector(wins, wins, 2, 2, 3, 3), gaps[1], best_gaps_[1]);
 }
@@ -201,6 +216,7 @@ std::uint32_t Cursor::next_of_walks() {
 void Cursor::finish_nearest() {
   store(exchange.nearest.data(), best_ids_);
   if (asking_ == 0) return;
+  if (accepts_all_) four_.remember(*tree_, best_slots_, asking_ & lanes_with_answers());
   const auto needed = [&](std::uint32_t half, Int4 asks) {
     const auto range = load<Double2>(&exchange.probes.radius[2 * half]);
     return choose(asks, least(best_gaps_[half], range * range), Double2{});

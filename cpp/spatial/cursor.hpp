@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "spatial/nearest_four.hpp"
 #include "spatial/nearest_walk.hpp"
 #include "spatial/neighbours.hpp"
 
@@ -30,8 +31,9 @@ class Cursor {
   // point.
   static constexpr std::uint32_t kCrowd = 256;
 
-  std::uint32_t step_nearest(bool is_first);
-  void start_nearest();
+  std::uint32_t first_of_nearest(bool accepts_all);
+  std::uint32_t next_of_nearest();
+  void start_nearest(std::uint32_t lanes);
   void start_round(std::uint32_t lanes);
   void take_accepted();
   // Picks each lane's nearest in f32. Returns false, having taken none, if some other is about as near.
@@ -45,6 +47,7 @@ class Cursor {
 
   const Tree* tree_;
   Neighbours neighbours_;
+  NearestFour four_;
 
   // The radius of the first round, learnt from the answers before. At zero there are no rounds.
   double guess_ = 0;
@@ -62,9 +65,11 @@ class Cursor {
   bool is_walking_;
   bool is_rounded_;
   NearestWalk walk_;
-  // For each lane, the squared gap to the best so far, and its id.
+  // For each lane, the squared gap to the best so far, its id and its slot.
   std::array<Double2, 2> best_gaps_;
   Uint4 best_ids_;
+  Uint4 best_slots_{};
+  bool accepts_all_;
 };
 
 static_assert(sizeof(Cursor) <= kCursorBytes);

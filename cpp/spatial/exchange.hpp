@@ -27,7 +27,14 @@ struct Batch {
 
 // A search goes in steps, each of which returns the size of a batch. Compiled code imports the function that
 // takes one, as `spatial_step(cursor, step)`. It may leave off at any time.
-enum class Step : std::uint32_t { kNextWithin, kFirstWithin, kNextNearest, kFirstNearest };
+enum class Step : std::uint32_t {
+  kNextWithin,
+  kFirstWithin,
+  kNextNearest,
+  kFirstNearest,
+  // As kFirstNearest, from code that accepts every entity. It mostly needs no batch.
+  kFirstNearestOfAll,
+};
 
 // What compiled code and a cursor pass each other. It lies at the cursor's address.
 struct Exchange {

@@ -108,7 +108,7 @@ bool Index::update(ecs::Query& query) {
   }
   tree_.count = tree_.bottom_nodes = 0;
   tree_.is_rounded = false;
-  swept_version_ = world_.entities().version();
+  swept_version_ = world_.entities().death_version();
   intact_version_ = required_version();
   const ecs::Count count = world_.run(query, ecs::kMaxEntities);
   return count && rebuild({world_.scratch(), *count});
@@ -177,11 +177,11 @@ void Index::fill_slots(std::uint32_t slots) {
 }
 
 void Index::sweep() {
-  if (swept_version_ == world_.entities().version()) return;
+  if (swept_version_ == world_.entities().death_version()) return;
   for (Slot slot = 0; slot < tree_.count; ++slot) {
     if (!holds(slot)) tree_.empty(slot);
   }
-  swept_version_ = world_.entities().version();
+  swept_version_ = world_.entities().death_version();
 }
 
 bool Index::require(std::span<const std::uint32_t> components) {

@@ -43,7 +43,7 @@ class Index final : public Searchable, private ecs::RewindListener {
   [[nodiscard]] bool holds(Slot slot) const {
     const ecs::Entities& entities = world_.entities();
     return !tree_.is_empty(slot) &&
-           (entities.version() == swept_version_ || entities.lives(tree_.id(slot), generation(slot)));
+           (entities.death_version() == swept_version_ || entities.lives(tree_.id(slot), generation(slot)));
   }
 
   // Names components that every match of the query has. Returns false when memory runs out.
@@ -90,7 +90,7 @@ class Index final : public Searchable, private ecs::RewindListener {
   Tree tree_;
   // By slot, in three dimensions.
   Buffer<std::uint32_t> generations_;
-  // The version of the world's entities at which every slot was known to be alive or empty.
+  // The `death_version` of the world's entities at which every slot was known to be alive or empty.
   std::uint64_t swept_version_ = 0;
   Vector<const ecs::Component*> required_;
   // The sum of their versions at which the index was last known to be intact.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -74,6 +75,26 @@ inline std::uint32_t bits_of(Int4 mask) {
 #else
   const Int4 bits = (mask >> 31) & Int4{1, 2, 4, 8};
   return bits[0] | bits[1] | bits[2] | bits[3];
+#endif
+}
+
+inline Float4 square_root(Float4 lanes) {
+#if defined(__wasm_simd128__)
+  return std::bit_cast<Float4>(wasm_f32x4_sqrt(std::bit_cast<v128_t>(lanes)));
+#else
+  return Float4{std::sqrt(lanes[0]), std::sqrt(lanes[1]), std::sqrt(lanes[2]), std::sqrt(lanes[3])};
+#endif
+}
+
+// Lane n of the result is `bits_of(four[n])`.
+inline Uint4 bits_of_each(const std::array<Int4, kLanes>& four) {
+#if defined(__wasm_simd128__)
+  const v128_t bytes = wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(four[0], four[1]),
+                                               wasm_i16x8_narrow_i32x4(four[2], four[3]));
+  // The product moves the four signs to the top of the word, side by side.
+  return ((std::bit_cast<Uint4>(bytes) & 0x80808080U) * 0x00204081U) >> 28U;
+#else
+  return Uint4{bits_of(four[0]), bits_of(four[1]), bits_of(four[2]), bits_of(four[3])};
 #endif
 }
 

@@ -196,30 +196,61 @@ std::uint32_t Neighbours::list_candidates(Slot* slots) {
   return end - slots;
 }
 
+// One loop measures and another appends. Were they one, each quad's loads would wait until the place of the
+// last append is known, on a processor that does not guess it.
 template <std::uint32_t kDimensions, bool kHasRadii>
-std::uint32_t Neighbours::filter(std::span<const Slot> slots, Batch& batch) const {
+std::uint32_t Neighbours::filter(Batch& batch) {
   const Quad* quads = tree_->quads.data();
   const float* radii = tree_->radii.data();
   const std::array<Float4, 3> centre = centre_;
   const Float4 radius = radius_;
-  const std::uint32_t served = served_;
   // Floats that are not negative have the order of their bits.
   const auto limit_of = [](Float4 reach) { return std::bit_cast<Uint4>(reach * reach) + (kUlps + 1); };
   const Uint4 point_limit = limit_of(radius);
   // Margins are negative inside. As unsigned numbers, those just inside the limit are the highest.
   Uint4 highest{};
-  std::size_t found = 0;
-  for (const Slot slot : slots) {
-    const SlotWords words(quads, slot);
-    const Uint4 limit = kHasRadii ? limit_of(radius + radii[slot]) : point_limit;
-    const Uint4 margins = words.distances_squared<kDimensions>(centre) - limit;
-    highest = greatest(highest, margins);
-    const std::uint32_t lanes = bits_of(std::bit_cast<Int4>(margins)) & served;
-    batch.ids[found] = words.id();
-    batch.entries[found] = (slot << Batch::kLaneBits) | lanes;
-    found += lanes != 0 ? 1 : 0;
+
+  struct Measured {
+    Uint4 ids;
+    Uint4 entries;
+  };
+  std::array<Measured, Batch::kRoom / kLanes> room;
+  Measured* end = room.data();
+  std::uint32_t at = next_leaf_;
+  for (; at < nearby_.count(); at += Nearby::kWordLeaves) {
+    std::uint64_t met = nearby_.meeting<kDimensions>(at, box_);
+    if (end + (std::popcount(met) * kLeafQuads) > room.data() + room.size()) break;
+    for (const std::uint32_t* leaves = nearby_.leaves() + at; met != 0; met &= met - 1) {
+      const std::uint32_t leaf = leaves[std::countr_zero(met)];
+      for (std::uint32_t part = 0; part < kLeafQuads; ++part) {
+        const Slot first = (leaf * kLeafSlots) + (part * kLanes);
+        const Quad& quad = quads[(leaf * kLeafQuads) + part];
+        std::array<Int4, kLanes> inside;
+        for (std::uint32_t i = 0; i < kLanes; ++i) {
+          const Uint4 limit = kHasRadii ? limit_of(radius + radii[first + i]) : point_limit;
+          const Uint4 margins = SlotWords(&quad, i).distances_squared<kDimensions>(centre) - limit;
+          highest = greatest(highest, margins);
+          inside[i] = std::bit_cast<Int4>(margins);
+        }
+        *end++ = {quad.ids, ((kLaneNumbers + first) << Batch::kLaneBits) | bits_of_each(inside)};
+      }
+    }
   }
-  return (bits_of(highest >= -((2 * kUlps) + 1)) & served) != 0 ? kUnsure : found;
+  if ((bits_of(highest >= -((2 * kUlps) + 1)) & served_) != 0) return kUnsure;
+  next_leaf_ = at;
+
+  const Uint4 kept_bits = Uint4{} + (served_ | ~kAllLanes);
+  std::uint32_t found = 0;
+  for (const Measured& four : std::span(room.data(), end)) {
+    const Uint4 entries = four.entries & kept_bits;
+    const std::uint32_t kept = bits_of((entries & kAllLanes) == 0) ^ kAllLanes;
+    const Uint4 ids = compress(four.ids, kept);
+    const Uint4 kept_entries = compress(entries, kept);
+    store(&batch.ids[found], ids);
+    store(&batch.entries[found], kept_entries);
+    found += std::popcount(kept);
+  }
+  return found;
 }
 
 std::uint32_t Neighbours::filter_exactly(std::span<const Slot> slots, Batch& batch) const {
@@ -249,10 +280,11 @@ std::uint32_t Neighbours::next_of(Batch& batch) {
       serve_next<kDimensions>();
       waiting_ &= ~served_;
     }
-    std::array<Slot, Batch::kRoom> room;
-    const std::span slots(room.data(), list_candidates<kDimensions, kHasRadii>(room.data()));
-    std::uint32_t found = is_rounded() ? kUnsure : filter<kDimensions, kHasRadii>(slots, batch);
-    if (found == kUnsure) found = filter_exactly(slots, batch);
+    std::uint32_t found = is_rounded() ? kUnsure : filter<kDimensions, kHasRadii>(batch);
+    if (found == kUnsure) {
+      std::array<Slot, Batch::kRoom> slots;
+      found = filter_exactly({slots.data(), list_candidates<kDimensions, kHasRadii>(slots.data())}, batch);
+    }
     if (next_leaf_ >= nearby_.count() && walk_.is_done()) {
       served_ = 0;
     } else if (next_leaf_ >= nearby_.count()) {

@@ -37,8 +37,9 @@ class Neighbours {
   [[nodiscard]] bool is_done() const { return (served_ | waiting_) == 0; }
   void drop(std::uint32_t lanes);
 
-  // The centres as f32, and whether they or the tree's places have lost something by that.
+  // The spheres as f32, and whether their centres or the tree's places have lost something by that.
   [[nodiscard]] const std::array<Float4, 3>& centres() const { return centre_; }
+  [[nodiscard]] Float4 radii() const { return radius_; }
   [[nodiscard]] bool is_rounded() const { return tree_->is_rounded || rounded_ != 0; }
 
  private:
@@ -58,12 +59,13 @@ class Neighbours {
   // Looks for a home next to the last one that holds a lane's centre.
   void move_home(std::uint32_t lane);
   void serve_alone(std::uint32_t lane);
-  // Takes some of the leaves that are left, and lists their slots that meet the box.
+  // Takes some of the leaves that are left, and makes a batch of them. Returns kUnsure, having taken none, if
+  // f32 cannot decide some case.
+  template <std::uint32_t kDimensions, bool kHasRadii>
+  std::uint32_t filter(Batch& batch);
+  // These two do the same in f64. The first lists the slots that meet the box.
   template <std::uint32_t kDimensions, bool kHasRadii>
   std::uint32_t list_candidates(Slot* slots);
-  // Returns kUnsure if f32 cannot decide some case.
-  template <std::uint32_t kDimensions, bool kHasRadii>
-  std::uint32_t filter(std::span<const Slot> slots, Batch& batch) const;
   std::uint32_t filter_exactly(std::span<const Slot> slots, Batch& batch) const;
 
   const Tree* tree_ = nullptr;

@@ -163,9 +163,7 @@ enum class Op : std::uint32_t {
   kLoop,
   kEach,
   // Repeats for what the index of field a has in a sphere, and for other entities: see kIsFound. The b
-  // kArgument
-  // nodes just before it are the centre and the radius, as f64. If c is 1 it looks for the nearest, and may
-  // skip any entity that is not.
+  // kArgument nodes just before it are the centre and the radius, as f64. c is a SearchGoal.
   kSearch,
   kIf,
   kElse,
@@ -189,6 +187,11 @@ enum class Op : std::uint32_t {
   kLeast,
   kGreatest,
 };
+
+// A search for the nearest may skip any entity that is not the answer. With kNearestOfAll, its kAccept is
+// always true.
+// @shared
+enum class SearchGoal : std::uint32_t { kWithin, kNearestAccepted, kNearestOfAll };
 
 // Marks a kGather of a kItem that is sure to be a row of the field.
 // @shared

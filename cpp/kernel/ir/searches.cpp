@@ -27,10 +27,13 @@ void Regions::begin_search(std::uint32_t node, Reg cursor, std::span<const Value
   }
   enter(node, mask_at(node));
   State& state = states_[node];
-  const bool is_nearest = nodes_[node].c != 0;
+  const SearchGoal goal{nodes_[node].c};
+  const bool is_nearest = goal != SearchGoal::kWithin;
+  const Step first_nearest =
+      goal == SearchGoal::kNearestOfAll ? Step::kFirstNearestOfAll : Step::kFirstNearest;
   const auto step = [&](Step which) { return code_.scalar(static_cast<std::uint32_t>(which)); };
   const Variable next_step = code_.variable(false);
-  code_.set(next_step, step(is_nearest ? Step::kFirstNearest : Step::kFirstWithin));
+  code_.set(next_step, step(is_nearest ? first_nearest : Step::kFirstWithin));
   state.exchange = cursor;
   state.outer = code_.open(Opcode::kBlock);
 

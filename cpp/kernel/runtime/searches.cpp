@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "ecs/bitset.hpp"
 
@@ -51,7 +52,15 @@ bool JobSearches::bind(const Signature& signature, const double* uniforms, std::
 void JobSearches::set_matches(std::span<const ecs::Id> ids) {
   count_ = ids.size();
   std::ranges::fill(matches_, 0);
-  for (const ecs::Id id : ids) matches_[id / kWordBits] |= 1U << (id % kWordBits);
+  // The ids ascend, so a word is gathered in a register and never read back.
+  std::uint32_t* words = matches_.data();
+  std::uint32_t index = 0;
+  std::uint32_t word = 0;
+  for (const ecs::Id id : ids) {
+    if (id / kWordBits != index) words[std::exchange(index, id / kWordBits)] = std::exchange(word, 0);
+    word |= 1U << (id % kWordBits);
+  }
+  words[index] = word;
 }
 
 bool JobSearches::reserve(const Signature& signature, std::uint32_t ids) {
@@ -62,19 +71,28 @@ bool JobSearches::reserve(const Signature& signature, std::uint32_t ids) {
 
 // An empty slot still names an id. Whoever has that now is placed there, which does no harm.
 std::uint32_t JobSearches::order_rows(std::span<const ecs::Id> slots) {
-  std::ranges::copy(matches_, unplaced_.begin());
-  std::uint32_t* words = unplaced_.data();
-  const std::uint32_t word_count = unplaced_.size();
+  const std::uint32_t word_count = matches_.size();
+  const auto is_match = [word_count, words = matches_.data()](ecs::Id id) {
+    return id / kWordBits < word_count && ((words[id / kWordBits] >> (id % kWordBits)) & 1U) != 0;
+  };
   ecs::Id* end = rows_.data();
-  for (const ecs::Id id : slots) {
-    if (id / kWordBits >= word_count) continue;
-    const std::uint32_t bit = words[id / kWordBits] & (1U << (id % kWordBits));
-    words[id / kWordBits] ^= bit;
-    *end = id;
-    end += bit != 0 ? 1 : 0;
+  std::uint32_t placed = count_;
+  // Most systems run over just the entities of their index, and no two slots have one id.
+  if (slots.size() == count_ && std::ranges::all_of(slots, is_match)) {
+    end = std::ranges::copy(slots, end).out;
+  } else {
+    std::ranges::copy(matches_, unplaced_.begin());
+    std::uint32_t* words = unplaced_.data();
+    for (const ecs::Id id : slots) {
+      if (id / kWordBits >= word_count) continue;
+      const std::uint32_t bit = words[id / kWordBits] & (1U << (id % kWordBits));
+      words[id / kWordBits] ^= bit;
+      *end = id;
+      end += bit != 0 ? 1 : 0;
+    }
+    placed = static_cast<std::uint32_t>(end - rows_.data());
+    for_each_member(unplaced_, [&end](ecs::Id id) { *end++ = id; });
   }
-  const auto placed = static_cast<std::uint32_t>(end - rows_.data());
-  for_each_member(unplaced_, [&end](ecs::Id id) { *end++ = id; });
   for (; (end - rows_.data()) % Routine::kLanes != 0; ++end) *end = end[-1];
   return placed;
 }

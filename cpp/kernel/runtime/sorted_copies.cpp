@@ -1,6 +1,7 @@
 #include "kernel/runtime/sorted_copies.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace parvi::kernel {
@@ -8,19 +9,21 @@ namespace {
 
 // A size known at compile time turns each copy into one load and one store.
 template <std::size_t kBytes>
-[[gnu::always_inline]] inline void move_rows(std::byte* column, std::span<const ecs::Id> ids,
-                                             std::size_t stride, std::byte* sorted, bool is_writing) {
-  const auto for_each_part = [&](const auto& move) {
-    for (const ecs::Id id : ids) {
-      for (std::size_t at = 0; at < stride; at += kBytes) move(column + (id * stride) + at, sorted + at);
-      sorted += stride;
-    }
-  };
-  if (is_writing) {
-    for_each_part([](std::byte* row, const std::byte* copy) { std::memcpy(row, copy, kBytes); });
-  } else {
-    for_each_part([](const std::byte* row, std::byte* copy) { std::memcpy(copy, row, kBytes); });
+void move_rows(std::byte* column, std::span<const ecs::Id> ids, std::byte* sorted, bool is_writing) {
+  const ecs::Id* id = ids.data();
+  const ecs::Id* end = id + ids.size();
+  if (!is_writing) {
+    for (; id != end; ++id, sorted += kBytes) std::memcpy(sorted, column + (*id * kBytes), kBytes);
+    return;
   }
+  // Loads go ahead of stores here, since a processor may hold one back until each earlier store has its
+  // address.
+  for (; end - id >= 4; id += 4, sorted += 4 * kBytes) {
+    const std::array rows{id[0], id[1], id[2], id[3]};
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      std::memcpy(column + (rows[i] * kBytes), sorted + (i * kBytes), kBytes);
+  }
+  for (; id != end; ++id, sorted += kBytes) std::memcpy(column + (*id * kBytes), sorted, kBytes);
 }
 
 }  // namespace
@@ -82,17 +85,22 @@ void SortedCopies::run_block(std::uint32_t block) {
   const std::size_t first = std::size_t{block} * kBlockRows;
   const std::span ids = copy->ids.subspan(first, std::min<std::size_t>(kBlockRows, copy->ids.size() - first));
   std::byte* sorted = copy->bytes.data() + (first * copy->stride);
+  // The rows are numbers, references, vectors or matrices.
   switch (copy->stride) {
     case 1:
-      return move_rows<1>(copy->column, ids, 1, sorted, is_writing_);
+      return move_rows<1>(copy->column, ids, sorted, is_writing_);
     case 2:
-      return move_rows<2>(copy->column, ids, 2, sorted, is_writing_);
+      return move_rows<2>(copy->column, ids, sorted, is_writing_);
     case 4:
-      return move_rows<4>(copy->column, ids, 4, sorted, is_writing_);
+      return move_rows<4>(copy->column, ids, sorted, is_writing_);
     case 8:
-      return move_rows<8>(copy->column, ids, 8, sorted, is_writing_);
+      return move_rows<8>(copy->column, ids, sorted, is_writing_);
+    case 12:
+      return move_rows<12>(copy->column, ids, sorted, is_writing_);
+    case 16:
+      return move_rows<16>(copy->column, ids, sorted, is_writing_);
     default:
-      return move_rows<4>(copy->column, ids, copy->stride, sorted, is_writing_);
+      return move_rows<kMaxWidth * sizeof(float)>(copy->column, ids, sorted, is_writing_);
   }
 }
 

@@ -1,6 +1,6 @@
 export { cull, type CullOptions } from './cull.js';
 export { mat4Compose, mat4Multiply, mat4TransformPoint } from './matrices.js';
-export { pack } from './pack.js';
+export { createPackBuffer, pack, type PackOptions } from './pack.js';
 export {
   quatFromAxisAngle,
   quatFromEuler,

@@ -1,10 +1,37 @@
-import { columnOwners } from '../../core/extension.js';
+import { PackedFloats, packRows } from '../../core/engine/scene/scene.js';
+import { columnOwners, threadsFor } from '../../core/extension.js';
+import { checkOptions, checkWhole } from '../../core/util/checks.js';
 import { describe, failure } from '../../core/util/errors.js';
 import { warnOfExtraArguments } from '../../core/util/warn.js';
 import { typedArrayName } from './typed-array-name.js';
 
 /** Rows go through the engine this many bytes at a time, so that they stay in the cache. */
 const BATCH_BYTES = 1 << 16;
+
+/** The options of {@link pack}. */
+export interface PackOptions {
+  /** The most threads to use with an array from {@link createPackBuffer}, this one included: 1 to 256. */
+  threads?: number;
+}
+
+const OPTIONS = ['threads'];
+
+const packBuffers = /* @__PURE__ */ new WeakSet<object>();
+
+/**
+ * Makes an array of zeros in the engine's memory. {@link pack} fills it in place and on several threads, where any
+ * other array needs a second copy. Its memory is freed once it and all views of it have been collected.
+ *
+ * @example
+ * const matrices = createPackBuffer(16 * 50_000);
+ * gl.bufferSubData(gl.ARRAY_BUFFER, 0, pack(getStore(world, WorldTransform).matrix, ids, matrices));
+ */
+export function createPackBuffer(length: number): Float32Array {
+  warnOfExtraArguments('createPackBuffer', arguments.length, 1);
+  const { floats } = new PackedFloats(checkWhole('the length of a pack buffer', length, 1, 2 ** 29 - 1));
+  packBuffers.add(floats);
+  return floats;
+}
 
 function checkedIds(ids: unknown): Uint32Array {
   if (typedArrayName(ids) === 'Uint32Array') return ids as Uint32Array;
@@ -28,8 +55,11 @@ export function pack<Out extends ArrayBufferView>(
   column: ArrayBufferView,
   ids: Uint32Array | readonly number[],
   out: Out,
+  options: PackOptions = {},
 ): Out {
-  warnOfExtraArguments('pack', arguments.length, 3);
+  warnOfExtraArguments('pack', arguments.length, 4, 'Put the options in one object.');
+  checkOptions('pack', options, OPTIONS);
+  const threads = threadsFor(options.threads);
   const owner = ArrayBuffer.isView(column) ? columnOwners.get(column) : undefined;
   if (owner === undefined) {
     throw failure(
@@ -70,6 +100,10 @@ export function pack<Out extends ArrayBufferView>(
     );
   }
   const position = definition.storage.fields.indexOf(field);
+  if (packBuffers.has(out)) {
+    packRows(engine, index, position, field.width, wanted.length, target, threads);
+    return target.subarray(0, length) as unknown as Out;
+  }
   const rowBytes = BYTES_PER_ELEMENT * field.width;
   const bytes = new Uint8Array(out.buffer, out.byteOffset, out.byteLength);
   const batch = Math.floor(BATCH_BYTES / rowBytes);

@@ -10,7 +10,7 @@ import {
   type Matrix4,
   type Raycaster,
 } from 'three';
-import { packField, packMatrices } from '../../core/engine/scene/scene.js';
+import { packField, packRows } from '../../core/engine/scene/scene.js';
 import { stateOf, threadsFor } from '../../core/extension.js';
 import { checkOptions, invalid } from '../../core/util/checks.js';
 import { describe, failure } from '../../core/util/errors.js';
@@ -82,7 +82,7 @@ class InstancesMesh extends PerCameraMesh implements Instances {
     const count = this.#selection.list(this.#volume, blends, threads);
     pass.resize(count);
     const floatsOf = (name: string) => pass.attributes[name].array as Float32Array;
-    packMatrices(engine, this.#selection.matrixComponent, count, floatsOf('instanceMatrix'), threads);
+    packRows(engine, this.#selection.matrixComponent, 0, 16, count, floatsOf('instanceMatrix'), threads);
     for (const [name, { definition, fields, width }] of this.#sources) {
       const { index } = world.storeOf(definition);
       for (const field of fields) packField(engine, index, field, count, floatsOf(name), width, threads);

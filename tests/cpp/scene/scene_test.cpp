@@ -55,7 +55,14 @@ class SceneTest : public testing::Test {
   }
 
   std::optional<Id> build(TransformOrder& order) {
-    return order.build(world[transform].members, world[matrix].members, world[child_of].pairs, kCount + 1);
+    return order.build(world[transform].members, world[matrix].members, world[child_of], kCount + 1);
+  }
+
+  // Those that need a place in the order.
+  Ids children() {
+    Ids ids = ecs::ids_in(world[transform].members);
+    std::erase_if(ids, [&](Id id) { return world[child_of].pairs.first_from(id) == ecs::kNoPair; });
+    return ids;
   }
 
   // Checks each link against a walk up the relation, and marks it as done.
@@ -67,7 +74,8 @@ class SceneTest : public testing::Test {
       Id expected = target_of(id);
       while (expected != kNoId && !world[matrix].members.test(expected)) expected = target_of(expected);
       ASSERT_EQ(parent, expected);
-      ASSERT_TRUE(parent == kNoId || done[parent] || !world[transform].members.test(parent));
+      ASSERT_TRUE(parent == kNoId || done[parent] || !world[transform].members.test(parent) ||
+                  target_of(parent) == kNoId);
       ASSERT_FALSE(done[id]);
       done[id] = true;
     }
@@ -86,7 +94,7 @@ TEST_F(SceneTest, EachBlockNeedsOnlyTheTrunkAndItself) {
   ASSERT_EQ(build(order), kNoId);
   std::vector<bool> unsplit(kCount + 1);
   expect_ready(order.trunk(), unsplit);
-  EXPECT_EQ(order.trunk().size(), world[transform].members.count());
+  EXPECT_EQ(order.trunk().size(), children().size());
 
   order.split();
   EXPECT_GT(order.block_count(), 4U);
@@ -100,7 +108,7 @@ TEST_F(SceneTest, EachBlockNeedsOnlyTheTrunkAndItself) {
     for (const Link link : order.block(block)) all.push_back(link.id);
   }
   std::ranges::sort(all);
-  EXPECT_EQ(all, ecs::ids_in(world[transform].members));
+  EXPECT_EQ(all, children());
 }
 
 TEST_F(SceneTest, MatricesAreTheSameOnThreadsAndAfterMemoryRanOut) {
@@ -161,7 +169,7 @@ TEST_F(SceneTest, CullsSortsAndPacksAsPlainLoopsDo) {
   ASSERT_EQ(ids, expected);
 
   std::vector<float> packed(ids.size() * 16);
-  pack_matrices(matrices.data(), ids, packed.data(), pool, 4);
+  pack_rows(matrices.data(), 16, ids, packed.data(), pool, 4);
   const float fallback = 99;
   const FieldSource field{.rows = world[matrix].columns.data(0),
                           .type = ElementType::kF32,

@@ -181,6 +181,41 @@ TEST_P(SpatialTest, EachLaneOfACursorGetsTheAnswerOfASingleSearch) {
   }
 }
 
+TEST_P(SpatialTest, TheNearestOfAllIsThatOfASingleSearch) {
+  const Tree& tree = rig.index->tree();
+  rig.index->sweep();
+  const auto cursor = std::make_unique<Cursor>(tree);
+  Exchange& exchange = cursor->exchange;
+  std::uint32_t without_batch = 0;
+  // From among the entities, from their edge, and from where most ranges reach none.
+  for (const float away : {0.0F, 0.3F, 12.0F, 35.0F}) {
+    for (Slot first = 0; first + kLanes <= tree.count; first += kLanes) {
+      const bool is_scattered = rig.random() % 32 == 0;
+      for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+        const Point centre = tree.sphere(is_scattered ? rig.random() % tree.count : first + lane).centre;
+        for (std::uint32_t axis = 0; axis < 3; ++axis) exchange.probes.centre[axis][lane] = centre[axis];
+        exchange.probes.centre[0][lane] = static_cast<float>(centre[0]) + away;
+        exchange.probes.radius[lane] = rig.random() % 8 == 0 ? radius() : 6;
+      }
+      exchange.lanes = rig.random() % 4 == 0 ? rig.random() % 16 : kAllLanes;
+      exchange.accepted.fill(kAllLanes);
+      std::uint32_t size = cursor->step(Step::kFirstNearestOfAll);
+      without_batch += size == 0 ? 1 : 0;
+      while (size != 0) size = cursor->step(Step::kNextNearest);
+      for (std::uint32_t lane = 0; lane < kLanes; ++lane) {
+        const Sphere probe{centre_of(exchange.probes, lane), exchange.probes.radius[lane]};
+        const bool asks = ((exchange.lanes >> lane) & 1U) != 0 && std::isfinite(probe.centre[0]);
+        const Ids wanted = asks ? rig.world.listed(list_nearest(*rig.index, probe, 1).value_or(0)) : Ids{};
+        ASSERT_EQ(exchange.nearest[lane], wanted.empty() ? ecs::kNoId : wanted[0]);
+      }
+    }
+  }
+  // Ties and huge spheres need batches, but scattered points must get by without.
+  if (std::get<0>(GetParam()) == Shape::kUniform && !tree.has_radii) {
+    EXPECT_GT(without_batch, tree.count / 2);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Shapes, SpatialTest,
                          testing::Combine(testing::Values(Shape::kUniform, Shape::kLattice,
                                                           Shape::kFarClusters, Shape::kOnePoint,

@@ -1,4 +1,4 @@
-import { Element } from '../../../core/engine/constants.js';
+import { Element, SearchGoal } from '../../../core/engine/constants.js';
 import type { Definition } from '../../../core/extension.js';
 import { describe, failure } from '../../../core/util/errors.js';
 import type { IndexDefinition } from '../../spatial/definition.js';
@@ -37,10 +37,10 @@ function heldBy(t: Translator, index: IndexDefinition): readonly Definition[] {
   return t.options.trustsIndexes ? index.required : [];
 }
 
-function beginSearch(t: Translator, index: IndexDefinition, sphere: Term[], isForNearest: boolean) {
+function beginSearch(t: Translator, index: IndexDefinition, sphere: Term[], goal: SearchGoal) {
   let id: Term['built'];
   const region = t.tape.effect(sphere, (builder, ...numbers) => {
-    const search = builder.beginSearch(index, numbers, isForNearest);
+    const search = builder.beginSearch(index, numbers, goal);
     id = search.id;
     return search.region;
   });
@@ -60,7 +60,7 @@ function within(
 ): Builtin {
   const sphere = sphereOf(t, index, point, radius);
   if (extra) t.mistake('gives `within` a third argument. Test each entity in the loop.');
-  const iterate = () => beginSearch(t, index, sphere, false);
+  const iterate = () => beginSearch(t, index, sphere, SearchGoal.within);
   return {
     kind: 'builtin',
     name: 'the result of `within`, which is for a `for...of`',
@@ -81,7 +81,8 @@ function nearest(
     kind: 'builtin',
     name: 'a search',
     iterate() {
-      const search = beginSearch(t, index, sphere, true);
+      const goal = accept === UNDEFINED ? SearchGoal.nearestOfAll : SearchGoal.nearestAccepted;
+      const search = beginSearch(t, index, sphere, goal);
       region = search.region;
       return search;
     },

@@ -1,4 +1,4 @@
-import { Element, FieldKind, KNOWN_ROW } from '../constants.js';
+import { Element, FieldKind, KNOWN_ROW, type SearchGoal } from '../constants.js';
 import { ExpressionBuilder, indexIn, malformed, typeOf } from './expression-builder.js';
 import type { CommandName, CommandValue, Field, Op, Program, Searchable, Site, Value } from './program.js';
 import { SUM_BLOCK_ROWS } from './reference.js';
@@ -90,16 +90,12 @@ export class ProgramBuilder<Component> extends ExpressionBuilder<Component> {
    * Opens a region that runs for each entity of an index within a sphere, which is the centre and then the radius.
    * For the nearest it may skip any other, and must end with `accept`; `nearest` then gives the answer.
    */
-  beginSearch(
-    index: Searchable,
-    sphere: readonly Value[],
-    isForNearest: boolean,
-  ): { region: Value; id: Value } {
+  beginSearch(index: Searchable, sphere: readonly Value[], goal: SearchGoal): { region: Value; id: Value } {
     const number = this.#searches.push(index) - 1;
     const field = this.field(FieldKind.search, Element.i32, number, number);
     const numbers = sphere.map((value) => this.convert(value, Element.f64));
     for (const value of numbers) this.node('argument', Element.f64, value);
-    const region = this.#begin('search', field, sphere.length, Number(isForNearest));
+    const region = this.#begin('search', field, sphere.length, goal);
     const id = this.node('item', Element.f64, region);
     // The `end` of the search closes this region too.
     this.node('if', Element.bool, this.node('isFound', Element.bool, region));

@@ -83,15 +83,17 @@ export function sortListed(
   sceneCalls().scene_sort(world.address, matrix, count, forward[0], forward[1], forward[2]);
 }
 
-/** `out` is the floats of a `PackedFloats`. */
-export function packMatrices(
+/** The column has `width` floats in a row. `out` is the floats of a `PackedFloats`. */
+export function packRows(
   world: EngineWorld,
-  matrix: number,
+  component: number,
+  column: number,
+  width: number,
   count: number,
   out: Float32Array,
   threads: number,
 ): void {
-  sceneCalls().scene_pack_matrices(world.address, matrix, count, out.byteOffset, threads);
+  sceneCalls().scene_pack_rows(world.address, component, column, width, count, out.byteOffset, threads);
 }
 
 /** One field of a component, and its place in a row of packed floats. */

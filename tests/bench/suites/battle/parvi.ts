@@ -1,6 +1,6 @@
 // The example's own simulation, followed by what a renderer does with it.
 import { getStore } from 'parvi';
-import { cull, pack, WorldTransform } from 'parvi/scene';
+import { createPackBuffer, cull, pack, WorldTransform } from 'parvi/scene';
 import { createBattle } from '../../../../examples/battle/sim/battle.js';
 import * as traits from '../../../../examples/battle/sim/traits.js';
 import { RADII, VIEW_PROJECTION, type Game, type Instances, type UnitState } from './scenario.js';
@@ -13,7 +13,7 @@ export function createGame(count: number, threads = 1): Game {
   const { world } = battle;
   const totals = { attackers: 0, fired: 0, hits: 0, deaths: 0 };
   const out = new Uint32Array(count);
-  const buffers = MODELS.map(() => [new Float32Array(16 * count), new Float32Array(3 * count)]);
+  const buffers = MODELS.map(() => [createPackBuffer(16 * count), createPackBuffer(3 * count)]);
   const instances: Instances[] = [];
   return {
     totals,
@@ -27,8 +27,8 @@ export function createGame(count: number, threads = 1): Game {
       MODELS.forEach((Model, model) => {
         const ids = cull(world, [Model], VIEW_PROJECTION, { radius: RADII[model], out, threads });
         instances[model] = {
-          matrices: pack(getStore(world, WorldTransform).matrix, ids, buffers[model][0]),
-          colors: pack(getStore(world, Paint).rgb, ids, buffers[model][1]),
+          matrices: pack(getStore(world, WorldTransform).matrix, ids, buffers[model][0], { threads }),
+          colors: pack(getStore(world, Paint).rgb, ids, buffers[model][1], { threads }),
         };
       });
     },

@@ -1,5 +1,13 @@
 import { ChildOf, createChanged, createQuery, createWorld, getStore, Not, trait, types } from 'parvi';
-import { cull, pack, quatFromEuler, Transform, updateTransforms, WorldTransform } from 'parvi/scene';
+import {
+  createPackBuffer,
+  cull,
+  pack,
+  quatFromEuler,
+  Transform,
+  updateTransforms,
+  WorldTransform,
+} from 'parvi/scene';
 import { Frustum, Matrix4, OrthographicCamera, PerspectiveCamera, Sphere, Vector3, type Camera } from 'three';
 import { describe, expect, test } from 'vitest';
 import { world } from '../../core/api/fixtures.js';
@@ -133,6 +141,43 @@ describe('pack', () => {
     expect(pack(byte, [300, 2, 2], new Uint8Array(5))).toEqual(Uint8Array.of(44, 2, 2));
     expect(pack(big, [5], new BigInt64Array(1))).toEqual(BigInt64Array.of(-5n));
     expect(pack(at, [], out)).toHaveLength(0);
+  });
+
+  test('fills a pack buffer as it does any array, for each width and on any number of threads', async () => {
+    await warmUp(3);
+    const Floats = trait({
+      a: types.f32(),
+      b: types.vec2(),
+      c: types.vec3(),
+      d: types.vec4(),
+      e: types.mat4(),
+    });
+    const ids = world
+      .spawnMany(30_000, Floats)
+      .filter((id) => id % 7 !== 0)
+      .reverse();
+    for (const column of Object.values(getStore(world, Floats))) {
+      column.forEach((_, at) => (column[at] = at + 1));
+      const expected = pack(column, ids, new Float32Array(16 * ids.length));
+      for (const threads of [1, 3]) {
+        const out = createPackBuffer(expected.length + 1);
+        const packed = pack(column, ids, out, { threads });
+        expect([packed.length, packed.byteOffset, out.at(-1)]).toEqual([expected.length, out.byteOffset, 0]);
+        expect(packed.every((value, at) => value === expected[at])).toBe(true);
+      }
+    }
+  });
+
+  test('refuses a bad length for a pack buffer, and checks what is packed into one', () => {
+    for (const length of [0, 1.5, 2 ** 29])
+      expect(() => createPackBuffer(length)).toThrow('length of a pack buffer');
+    const id = world.spawn(Mixed).id();
+    const { at, byte } = getStore(world, Mixed);
+    const out = createPackBuffer(6);
+    expect(() => pack(at, [id, id, id], out)).toThrow('needs 9 elements for 3 ids');
+    expect(() => pack(at, [id + 1], out)).toThrow('which is dead or lacks');
+    expect(() => pack(byte, [id], out)).toThrow('Pass a Uint8Array');
+    expect(() => pack(at, [id], out, { threads: 0 })).toThrow('threads');
   });
 
   test('refuses what it cannot copy, and then writes nothing', () => {
