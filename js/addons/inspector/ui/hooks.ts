@@ -15,7 +15,7 @@ export function useRedraw(): () => void {
 }
 
 /** Whether two readings would draw the same. Only arrays and literals are looked into, and all functions are alike. */
-export function looksSame(a: unknown, b: unknown): boolean {
+function looksSame(a: unknown, b: unknown): boolean {
   if (Object.is(a, b) || (typeof a === 'function' && typeof b === 'function')) return true;
   if (Array.isArray(a) && Array.isArray(b))
     return a.length === b.length && a.every((x, i) => looksSame(x, b[i]));

@@ -119,7 +119,8 @@ function TermInput({
         aria-controls="suggestions"
         aria-expanded={isOpen}
         aria-activedescendant={active >= 0 ? `suggestion-${active}` : undefined}
-        placeholder={terms.length === 0 ? 'Filter: Name, !Name, Relation #id' : 'and…'}
+        placeholder={terms.length === 0 ? 'Filter by component' : 'and…'}
+        title="Type Name, !Name for an entity that lacks it, or Relation #id"
         autocomplete="off"
         spellcheck={false}
         value={text}

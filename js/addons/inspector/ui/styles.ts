@@ -166,7 +166,7 @@ small { margin-left: 4px; color: var(--quiet); font-size: 11px; font-weight: nor
 .terms { margin: -4px 0 8px; color: var(--quiet); font: var(--mono); overflow-wrap: anywhere; }
 .warning { margin: 8px 0; padding: 6px 10px; border-left: 2px solid var(--bad); background: #2a1b21; overflow-wrap: anywhere; }
 .warning strong { color: var(--bad); }
-.facts { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(max-content, 1fr); gap: 8px; margin: 10px 0; }
+.facts { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(max-content, 1fr); gap: 12px; margin: 10px 0; }
 .facts dt { color: var(--quiet); font-size: 11px; }
 .facts dd { font-size: 14px; }
 .chart {

@@ -104,7 +104,7 @@ test('an edit goes to the object that the entity has now', () => {
 });
 
 test('an empty field takes JSON or an entity, and a field of entities takes an id or nothing', () => {
-  const Plain = trait({ leader: null as unknown, extra: undefined as unknown });
+  const Plain = trait({ leader: null, extra: undefined });
   const Typed = trait({ ref: types.ref(), id: types.entity() });
   const [other, entity] = [world.spawn(), world.spawn(Plain, Typed)];
   expect(edit(entity, 'extra', 'hello')).toMatch(/Type JSON/);
