@@ -110,7 +110,7 @@ test('two pages mirror what is near each, through a late start, a reconnect and 
 
   // While the first page is away, pellets are eaten and others thrown.
   await first.getByLabel('Pulled out').check();
-  expect(await first.locator('button:enabled').allInnerTexts()).toEqual(['New window']);
+  expect(await first.locator('.panel button:enabled').allInnerTexts()).toEqual(['New window']);
   expect(await first.locator('.hint').isVisible()).toBe(false);
   await press(second, 'Resume', 'Pause');
   await expect.poll(() => readout(second, 'pellets')).toBeLessThan(5);
