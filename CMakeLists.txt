@@ -24,7 +24,8 @@ endif()
 
 # Four ids that are loaded as a vector must be taken out of it again one by one, which costs more than it saves.
 if(EMSCRIPTEN)
-  set_source_files_properties(cpp/scene/cull.cpp PROPERTIES COMPILE_OPTIONS -fno-slp-vectorize)
+  set_source_files_properties(cpp/scene/cull.cpp cpp/scene/transforms.cpp cpp/kernel/runtime/sorted_copies.cpp
+                              PROPERTIES COMPILE_OPTIONS -fno-slp-vectorize)
 endif()
 
 option(PARVI_TESTS "Build the GoogleTest suite, with validators and allocation faults" OFF)

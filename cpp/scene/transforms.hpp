@@ -30,13 +30,15 @@ class Transforms final : private Job {
 
  private:
   static constexpr std::uint64_t kNoVersion = ~std::uint64_t{0};
-  static constexpr std::uint32_t kRootBlockIds = 4096;
+  static constexpr std::uint32_t kRootBlockIds = 2048;
 
   // Entities with no target need no order, so threads share them even while entities come and go.
   enum class Stage : std::uint8_t { kRoots, kSubtrees };
 
   void run(Stage stage, std::uint32_t blocks, ThreadPool& pool, std::uint32_t threads);
   void run_block(std::uint32_t block) override;
+  // The number of ids is a multiple of four.
+  void compute_roots(std::span<const ecs::Id> ids) const;
   void compute(std::span<const Link> links) const;
 
   ecs::World& world_;

@@ -14,7 +14,7 @@ constexpr std::uint32_t kItemsPerCell = 3;
 // Items nearer than this to each other count as being on one point. It keeps a grid's scale finite.
 constexpr float kLeastExtent = 1e-30F;
 
-std::uint32_t gray_code(std::uint32_t value) { return value ^ (value >> 1U); }
+constexpr std::uint32_t gray_code(std::uint32_t value) { return value ^ (value >> 1U); }
 
 // The bits of each coordinate of a grid for this many items.
 std::uint32_t bits_for(std::uint32_t count, std::uint32_t dimensions) {
@@ -26,7 +26,7 @@ std::uint32_t bits_for(std::uint32_t count, std::uint32_t dimensions) {
 }  // namespace
 
 // The recurrence is from Hamilton's "Compact Hilbert Indices".
-std::uint32_t HilbertSort::Orientation::descend(std::uint32_t step, std::uint32_t dimensions) {
+constexpr std::uint32_t HilbertSort::Orientation::descend(std::uint32_t step, std::uint32_t dimensions) {
   const auto turn = [&](std::uint32_t corner) {
     return (((corner << rotation) | (corner >> (dimensions - rotation))) & ((1U << dimensions) - 1)) ^ flips;
   };
@@ -36,6 +36,32 @@ std::uint32_t HilbertSort::Orientation::descend(std::uint32_t step, std::uint32_
   while (turns >= dimensions) turns -= dimensions;
   rotation = turns;
   return corner;
+}
+
+HilbertSort::Orientation HilbertSort::Orientation::of_cell(std::uint32_t rank, std::uint32_t bits,
+                                                           std::uint32_t dimensions) const {
+  // By the dimensions less two, the rotation, the flips and the step.
+  static constexpr auto kChildren = [] {
+    std::array<std::array<std::array<std::array<Orientation, 8>, 8>, 3>, 2> children{};
+    for (std::uint8_t axes = 2; axes <= 3; ++axes) {
+      for (std::uint8_t turns = 0; turns < axes; ++turns) {
+        for (std::uint32_t corner = 0; corner < 1U << axes; ++corner) {
+          for (std::uint32_t step = 0; step < 1U << axes; ++step) {
+            Orientation child{turns, static_cast<std::uint8_t>(corner)};
+            child.descend(step, axes);
+            children[axes - 2][turns][corner][step] = child;
+          }
+        }
+      }
+    }
+    return children;
+  }();
+  Orientation inner = *this;
+  for (std::uint32_t level = bits; level-- > 0;) {
+    const std::uint32_t step = (rank >> (level * dimensions)) & ((1U << dimensions) - 1);
+    inner = kChildren[dimensions - 2][inner.rotation][inner.flips][step];
+  }
+  return inner;
 }
 
 // For each cell of a grid, its place on the curve. Every index shares these, and only the main thread sorts.
@@ -79,6 +105,11 @@ bool HilbertSort::assign_keys(const Item* items, const Cell& cell, std::uint32_t
     high = greatest(high, place_of(i));
   }
 
+  // As floats, ids and generations are subnormal, and a processor takes long to multiply those.
+  const Int4 is_coordinate = kLaneNumbers < kDimensions;
+  low = choose(is_coordinate, low, Float4{});
+  high = choose(is_coordinate, high, Float4{});
+
   // Coordinates are halved, so that no difference overflows.
   std::array<float, kDimensions> extents{};
   for (std::uint32_t axis = 0; axis < kDimensions; ++axis) extents[axis] = (high[axis] / 2) - (low[axis] / 2);
@@ -112,13 +143,14 @@ bool HilbertSort::assign_keys(const Item* items, const Cell& cell, std::uint32_t
     }
     return cells ^ flipped;
   };
-  const auto note = [&](std::uint32_t i, std::uint32_t own_cell) { ++counts[keys[i] = ranks[own_cell]]; };
-  for (std::uint32_t i = 0; i + kLanes <= count; i += kLanes) {
-    const Uint4 cells = cells_of(i);
-    for (std::uint32_t lane = 0; lane < kLanes; ++lane) note(i + lane, cells[lane]);
+  for (std::uint32_t i = 0; i < count; i += kLanes) {
+    // The last four may overlap those before them.
+    const std::uint32_t first = std::min(i, count - kLanes);
+    const Uint4 cells = cells_of(first);
+    for (std::uint32_t lane = 0; lane < kLanes; ++lane) keys[first + lane] = ranks[cells[lane]];
   }
-  const Uint4 last = cells_of(count - kLanes);
-  for (std::uint32_t i = count & ~3U; i < count; ++i) note(i, last[i + kLanes - count]);
+  // In the loop above, each of its loads could wait for the address of the count before.
+  for (const std::uint16_t key : std::span(keys, count)) ++counts[key];
   return true;
 }
 
@@ -144,13 +176,10 @@ HilbertSort::Outcome HilbertSort::count(const Item* items, const Cell& cell) {
     for (std::uint32_t lanes = bits_of(std::bit_cast<Int4>(counts) > std::int32_t{kLeafSlots}); lanes != 0;
          lanes &= lanes - 1) {
       const std::uint32_t lane = std::countr_zero(lanes);
-      Cell child{places[rank + lane], counts[lane], cell.orientation};
       // Only items that another thread changed meanwhile can all fall in one child.
-      if (child.count == cell.count) continue;
-      for (std::uint32_t level = bits; level-- > 0;) {
-        const std::uint32_t step = ((rank + lane) >> (level * dimensions_)) & ((1U << dimensions_) - 1);
-        child.orientation.descend(step, dimensions_);
-      }
+      if (counts[lane] == cell.count) continue;
+      const Cell child{places[rank + lane], counts[lane],
+                       cell.orientation.of_cell(rank + lane, bits, dimensions_)};
       if (!crowded_.push(child)) return Outcome::kOutOfMemory;
     }
   }

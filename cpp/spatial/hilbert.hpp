@@ -34,7 +34,9 @@ class HilbertSort {
     std::uint8_t flips = 0;
 
     // Enters the `step`-th child along the curve, and returns which corner that is.
-    std::uint32_t descend(std::uint32_t step, std::uint32_t dimensions);
+    constexpr std::uint32_t descend(std::uint32_t step, std::uint32_t dimensions);
+    // That of a cell of a grid with this many bits to each coordinate.
+    [[nodiscard]] Orientation of_cell(std::uint32_t rank, std::uint32_t bits, std::uint32_t dimensions) const;
   };
 
   struct Cell {

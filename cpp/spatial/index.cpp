@@ -118,11 +118,13 @@ bool Index::rebuild(std::span<Id> ids) {
   if (!tree_.quads.fit(nodes_to_hold(ids.size()) * kNodeSlots / kLanes)) return false;
   // Four items take the room of the quad that they become.
   Item* items = reinterpret_cast<Item*>(tree_.quads.data());
-  const auto has_valid_radius = [radii = columns_[tree_.dimensions]](Id id) {
-    return radii.f32(id) >= 0 && radii.f32(id) <= FLT_MAX;
+  // One test for all. It fails for -0 too, which `keep_valid` then keeps.
+  const auto has_valid_radii = [ids, radii = columns_[tree_.dimensions]] {
+    std::uint32_t largest = 0;
+    for (const Id id : ids) largest = std::max(largest, std::bit_cast<std::uint32_t>(radii.f32(id)));
+    return largest <= std::bit_cast<std::uint32_t>(FLT_MAX);
   };
-  if (!is_all_f32_ || !read_items(ids, items) ||
-      (tree_.has_radii && !std::ranges::all_of(ids, has_valid_radius))) {
+  if (!is_all_f32_ || !read_items(ids, items) || (tree_.has_radii && !has_valid_radii())) {
     ids = keep_valid(ids);
     read_items(ids, items);
   }
@@ -160,14 +162,16 @@ void Index::fill_slots(std::uint32_t slots) {
     for (Slot slot = 0; slot < slots; ++slot) visit(slot, items[slot][3]);
   };
   if (tree_.dimensions == 3) {
-    for_each_id([to = generations_.data(), from = world_.entities().generations()](Slot slot, Id id) {
-      to[slot] = from[id];
+    for_each_id([to = generations_.data(), all = world_.entities().generations()](Slot slot, Id id) {
+      to[slot] = all[id];
     });
   }
-  if (tree_.has_radii) {
-    for_each_id([to = tree_.radii.data(), from = columns_[tree_.dimensions]](Slot slot, Id id) {
-      to[slot] = from.scalar == Scalar::kF32 ? from.f32(id) : narrow(from.number(id));
-    });
+  float* radii = tree_.radii.data();
+  const Column from = columns_[tree_.dimensions];
+  if (tree_.has_radii && from.scalar == Scalar::kF32) {
+    for_each_id([=](Slot slot, Id id) { radii[slot] = from.f32(id); });
+  } else if (tree_.has_radii) {
+    for_each_id([=](Slot slot, Id id) { radii[slot] = narrow(from.number(id)); });
   }
   if (tree_.is_rounded) for_each_id([this](Slot slot, Id id) { tree_.exact[slot] = read_sphere(id); });
   for (Item* four = items; four != items + slots; four += kLanes) {

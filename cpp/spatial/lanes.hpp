@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -16,6 +17,7 @@ namespace parvi::spatial {
 using Float4 = float __attribute__((vector_size(16)));
 using Int4 = std::int32_t __attribute__((vector_size(16)));
 using Uint4 = std::uint32_t __attribute__((vector_size(16)));
+using Byte16 = std::uint8_t __attribute__((vector_size(16)));
 using Double2 = double __attribute__((vector_size(16)));
 using Long2 = std::int64_t __attribute__((vector_size(16)));
 
@@ -86,23 +88,29 @@ inline Float4 square_root(Float4 lanes) {
 #endif
 }
 
-// Lane n of the result is `bits_of(four[n])`.
-inline Uint4 bits_of_each(const std::array<Int4, kLanes>& four) {
+// Sixteen lanes as signed bytes, each clamped to what a byte holds.
+inline Byte16 clamped_bytes(const std::array<Int4, kLanes>& four) {
 #if defined(__wasm_simd128__)
-  const v128_t bytes = wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(four[0], four[1]),
-                                               wasm_i16x8_narrow_i32x4(four[2], four[3]));
-  // The product moves the four signs to the top of the word, side by side.
-  return ((std::bit_cast<Uint4>(bytes) & 0x80808080U) * 0x00204081U) >> 28U;
+  return std::bit_cast<Byte16>(wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(four[0], four[1]),
+                                                       wasm_i16x8_narrow_i32x4(four[2], four[3])));
 #else
-  return Uint4{bits_of(four[0]), bits_of(four[1]), bits_of(four[2]), bits_of(four[3])};
+  Byte16 bytes{};
+  for (std::uint32_t at = 0; at < sizeof bytes; ++at) {
+    bytes[at] = std::clamp<std::int32_t>(four[at / kLanes][at % kLanes], INT8_MIN, INT8_MAX);
+  }
+  return bytes;
 #endif
+}
+
+// In each word, the signs of its four bytes as bits. The product moves them to the top, side by side.
+inline Uint4 signs_by_word(Byte16 bytes) {
+  return ((std::bit_cast<Uint4>(bytes) & 0x80808080U) * 0x00204081U) >> 28U;
 }
 
 // The signs of sixteen lanes, as bits.
 inline std::uint32_t signs_of(const std::array<Int4, kLanes>& four) {
 #if defined(__wasm_simd128__)
-  return wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(wasm_i16x8_narrow_i32x4(four[0], four[1]),
-                                                    wasm_i16x8_narrow_i32x4(four[2], four[3])));
+  return wasm_i8x16_bitmask(std::bit_cast<v128_t>(clamped_bytes(four)));
 #else
   return bits_of(four[0]) | (bits_of(four[1]) << 4U) | (bits_of(four[2]) << 8U) | (bits_of(four[3]) << 12U);
 #endif

@@ -152,10 +152,17 @@ void Neighbours::serve_next() {
       return;
     }
   }
-  const Int4 is_served = mask_of(served_);
-  for (std::uint32_t axis = 0; axis < kDimensions; ++axis) {
-    box_.set(axis, least_lane(choose(is_served, centre_[axis] - reach_, region_.high[axis])),
-             greatest_lane(choose(is_served, centre_[axis] + reach_, region_.low[axis])));
+  // Nearly always all four are served. A branch then lets the box be computed without waiting for that test.
+  if (served_ == kAllLanes) [[likely]] {
+    for (std::uint32_t axis = 0; axis < kDimensions; ++axis) {
+      box_.set(axis, least_lane(centre_[axis] - reach_), greatest_lane(centre_[axis] + reach_));
+    }
+  } else {
+    const Int4 is_served = mask_of(served_);
+    for (std::uint32_t axis = 0; axis < kDimensions; ++axis) {
+      box_.set(axis, least_lane(choose(is_served, centre_[axis] - reach_, region_.high[axis])),
+               greatest_lane(choose(is_served, centre_[axis] + reach_, region_.low[axis])));
+    }
   }
   if (--uses_left_ == 0) home_ = kNoHome;
 }
@@ -204,11 +211,9 @@ std::uint32_t Neighbours::filter(Batch& batch) {
   const float* radii = tree_->radii.data();
   const std::array<Float4, 3> centre = centre_;
   const Float4 radius = radius_;
-  // Floats that are not negative have the order of their bits.
-  const auto limit_of = [](Float4 reach) { return std::bit_cast<Uint4>(reach * reach) + (kUlps + 1); };
-  const Uint4 point_limit = limit_of(radius);
-  // Margins are negative inside. As unsigned numbers, those just inside the limit are the highest.
-  Uint4 highest{};
+  // Floats that are not negative have the order of their bits, so a margin counts units in the last place. It
+  // is negative inside. With kUlps added, those that are too close to call are the lowest as unsigned bytes.
+  Byte16 lowest = ~Byte16{};
 
   struct Measured {
     Uint4 ids;
@@ -225,18 +230,20 @@ std::uint32_t Neighbours::filter(Batch& batch) {
       for (std::uint32_t part = 0; part < kLeafQuads; ++part) {
         const Slot first = (leaf * kLeafSlots) + (part * kLanes);
         const Quad& quad = quads[(leaf * kLeafQuads) + part];
-        std::array<Int4, kLanes> inside;
+        std::array<Int4, kLanes> margins;
         for (std::uint32_t i = 0; i < kLanes; ++i) {
-          const Uint4 limit = kHasRadii ? limit_of(radius + radii[first + i]) : point_limit;
-          const Uint4 margins = SlotWords(&quad, i).distances_squared<kDimensions>(centre) - limit;
-          highest = greatest(highest, margins);
-          inside[i] = std::bit_cast<Int4>(margins);
+          const Float4 reach = kHasRadii ? radius + radii[first + i] : radius;
+          margins[i] = std::bit_cast<Int4>(SlotWords(&quad, i).distances_squared<kDimensions>(centre) -
+                                           std::bit_cast<Uint4>(reach * reach));
         }
-        *end++ = {quad.ids, ((kLaneNumbers + first) << Batch::kLaneBits) | bits_of_each(inside)};
+        const Byte16 bytes = clamped_bytes(margins);
+        lowest = least(lowest, bytes + kUlps);
+        *end++ = {quad.ids, ((kLaneNumbers + first) << Batch::kLaneBits) | signs_by_word(bytes)};
       }
     }
   }
-  if ((bits_of(highest >= -((2 * kUlps) + 1)) & served_) != 0) return kUnsure;
+  const Uint4 unsure_lanes = signs_by_word(std::bit_cast<Byte16>(lowest <= 2 * kUlps));
+  if (bits_of((unsure_lanes & served_) != 0) != 0) return kUnsure;
   next_leaf_ = at;
 
   const Uint4 kept_bits = Uint4{} + (served_ | ~kAllLanes);

@@ -7,6 +7,23 @@
 #include "kernel/ir/quad.hpp"
 
 namespace parvi::kernel {
+namespace {
+
+constexpr std::uint32_t kRegisterBytes = 16;
+
+// Takes four elements of 1, 2 or 4 bytes from a table that fits in a register, and puts them side by side.
+Reg pick(Code& code, Reg table, Reg offsets, std::uint32_t bytes) {
+  Words lanes{};
+  Words steps{};
+  for (std::uint32_t at = 0; at < 4 * bytes; ++at) {
+    lanes[at / 4] |= (at / bytes * 4) << (at % 4 * 8);
+    steps[at / 4] |= (at % bytes) << (at % 4 * 8);
+  }
+  return code.op(Opcode::kSwizzle, table,
+                 code.op(Opcode::kOr, code.shuffle_bytes(offsets, lanes), code.constant(steps)));
+}
+
+}  // namespace
 
 Reg Lookups::length(std::uint32_t field) const {
   if (fields_[field].kind == FieldKind::kTable) return code_.scalar(fields_[field].position);
@@ -88,9 +105,18 @@ Value Lookups::read(std::uint32_t field, Reg rows, Reg is_valid, std::uint32_t e
   const Reg offsets = std::has_single_bit(own.stride)
                           ? code_.shift(Opcode::kI32x4Shl, safe, std::countr_zero(own.stride))
                           : code_.op(Opcode::kI32x4Mul, safe, code_.splat(own.stride));
+  const bool is_table = own.kind == FieldKind::kTable;
+  // A load from an aligned address cannot run past the end of the memory.
+  if (is_table && own.width == 1 && own.position <= kRegisterBytes / own.stride && bytes <= 4 &&
+      own.slot % kRegisterBytes == 0) {
+    return from_bytes(code_, own.element, {pick(code_, code_.load(Opcode::kLoad, base, 0), offsets, bytes)});
+  }
   std::array<Place, 4> places{};
   for (std::uint32_t lane = 0; lane < places.size(); ++lane) {
-    places[lane] = {code_.op(Opcode::kI32Add, base, code_.lane(offsets, lane)), element * bytes};
+    const Reg offset = code_.lane(offsets, lane);
+    // A table's address is a constant, which the load itself can add.
+    places[lane] = is_table ? Place{offset, own.slot + (element * bytes)}
+                            : Place{code_.op(Opcode::kI32Add, base, offset), element * bytes};
   }
   return from_bytes(code_, own.element, load_each(code_, own.element, places));
 }

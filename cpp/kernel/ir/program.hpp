@@ -193,6 +193,10 @@ enum class Op : std::uint32_t {
 // @shared
 enum class SearchGoal : std::uint32_t { kWithin, kNearestAccepted, kNearestOfAll };
 
+// As the b of a kIf, says that it hardly ever runs. It is then always skipped by a branch.
+// @shared
+inline constexpr std::uint32_t kIsRare = 1;
+
 // Marks a kGather of a kItem that is sure to be a row of the field.
 // @shared
 inline constexpr std::uint32_t kKnownRow = 1U << 8U;

@@ -42,7 +42,8 @@ void Regions::begin_if(std::uint32_t node, Reg condition) {
   // An item of a search is nearly always for some lane.
   const std::uint32_t worth =
       nodes_[nodes_[node].a].op == Op::kIsFound ? Flow::kLoopCost - 1 : kWorthSkipping;
-  if (flow_.cost(node, node) > worth) states_[node].outer = code_.open(Opcode::kIf, any_lane(node));
+  if (nodes_[node].b == kIsRare || flow_.cost(node, node) > worth)
+    states_[node].outer = code_.open(Opcode::kIf, any_lane(node));
 }
 
 void Regions::begin_else(std::uint32_t node) {

@@ -7,12 +7,31 @@
 namespace parvi::kernel {
 namespace {
 
+constexpr std::size_t kCacheLine = 64;
+// Reading ahead pays if the column fits in a core's own cache, and a good share of its rows is wanted.
+constexpr std::size_t kCacheBytes = std::size_t{512} * 1024;
+constexpr std::uint32_t kMostRowsPerCopy = 3;
+
+// A processor fetches lines that are read in order ahead of time, which it cannot do for scattered rows.
+void read_ahead(const volatile std::byte* column, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += kCacheLine) [[maybe_unused]]
+    const std::byte seen = column[at];
+}
+
 // A size known at compile time turns each copy into one load and one store.
 template <std::size_t kBytes>
 void move_rows(std::byte* column, std::span<const ecs::Id> ids, std::byte* sorted, bool is_writing) {
   const ecs::Id* id = ids.data();
   const ecs::Id* end = id + ids.size();
   if (!is_writing) {
+    if constexpr (kBytes == sizeof(std::uint32_t)) {
+      using Four = std::uint32_t __attribute__((vector_size(16)));
+      const auto* rows = reinterpret_cast<const std::uint32_t*>(column);
+      for (; end - id >= 4; id += 4, sorted += sizeof(Four)) {
+        const Four four{rows[id[0]], rows[id[1]], rows[id[2]], rows[id[3]]};
+        std::memcpy(sorted, &four, sizeof four);
+      }
+    }
     for (; id != end; ++id, sorted += kBytes) std::memcpy(sorted, column + (*id * kBytes), kBytes);
     return;
   }
@@ -59,6 +78,7 @@ void SortedCopies::make(const Signature& signature, std::span<const ecs::Id> row
     copy.column = inputs.bases()[index];
     copy.ids = is_own ? rows : slots;
     copy.stride = field.stride;
+    copy.column_rows = inputs.lengths()[index];
     copy.is_result = field.kind == FieldKind::kResults;
     inputs.redirect(index, copy.bytes.data());
   }
@@ -85,6 +105,12 @@ void SortedCopies::run_block(std::uint32_t block) {
   const std::size_t first = std::size_t{block} * kBlockRows;
   const std::span ids = copy->ids.subspan(first, std::min<std::size_t>(kBlockRows, copy->ids.size() - first));
   std::byte* sorted = copy->bytes.data() + (first * copy->stride);
+  const std::size_t column_bytes = std::size_t{copy->column_rows} * copy->stride;
+  const bool has_other_writers = is_writing_ && ids.size() < copy->ids.size();
+  if (copy->column_rows / kMostRowsPerCopy <= ids.size() && column_bytes <= kCacheBytes &&
+      !has_other_writers) {
+    read_ahead(copy->column, column_bytes);
+  }
   // The rows are numbers, references, vectors or matrices.
   switch (copy->stride) {
     case 1:

@@ -33,6 +33,7 @@ class SortedCopies final : private Job {
     std::byte* column = nullptr;
     std::span<const ecs::Id> ids;
     std::uint32_t stride = 0;
+    std::uint32_t column_rows = 0;
     bool is_result = false;
   };
 

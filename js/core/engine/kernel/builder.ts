@@ -1,4 +1,4 @@
-import { Element, FieldKind, KNOWN_ROW, type SearchGoal } from '../constants.js';
+import { Element, FieldKind, IS_RARE, KNOWN_ROW, type SearchGoal } from '../constants.js';
 import { ExpressionBuilder, indexIn, malformed, typeOf } from './expression-builder.js';
 import type { CommandName, CommandValue, Field, Op, Program, Searchable, Site, Value } from './program.js';
 import { SUM_BLOCK_ROWS } from './reference.js';
@@ -40,6 +40,7 @@ export class ProgramBuilder<Component> extends ExpressionBuilder<Component> {
   readonly #sites: Site[] = [];
   readonly #accumulators: Accumulator[] = [];
   readonly #stores = new Map<Field, readonly Value[]>();
+  readonly #rareLoads = new Set<Value>();
   #draws: Value | undefined = undefined;
   #hasFaulted: Value | undefined = undefined;
   #reductionCount = 0;
@@ -219,13 +220,23 @@ export class ProgramBuilder<Component> extends ExpressionBuilder<Component> {
   /** After the body: converts and writes every element of the entity's own row, once for a column. */
   store(column: Field, values: readonly Value[]): void {
     if (this.#open.length > 0 || values.length !== column.width) throw malformed('store');
-    const stored = values.map((value, i) => {
-      const converted = this.convert(value, column.element);
-      if (this.#hasFaulted === undefined) return converted;
-      return this.select(this.get(this.#hasFaulted), this.load(column, i), converted);
-    });
+    const converted = values.map((value) => this.convert(value, column.element));
+    const stored = this.#hasFaulted ? this.#unlessFaulted(this.#hasFaulted, column, converted) : converted;
     stored.forEach((value, i) => this.node('store', value.type, value, column, i));
     this.#stores.set(column, stored);
+  }
+
+  /** An entity that has met a fault keeps its row. Only then is the row read, so it needs no sorted copy. */
+  #unlessFaulted(hasFaulted: Value, column: Field, values: readonly Value[]): Value[] {
+    const variables = values.map((value) => this.variable(column.element, value));
+    this.#begin('if', this.get(hasFaulted), IS_RARE);
+    variables.forEach((variable, i) => {
+      const old = this.load(column, i);
+      this.#rareLoads.add(old);
+      this.set(variable, old);
+    });
+    this.end();
+    return variables.map((variable) => this.get(variable));
   }
 
   /** Call once, after the stores. */
@@ -265,7 +276,8 @@ export class ProgramBuilder<Component> extends ExpressionBuilder<Component> {
     const operands = node.operands as (Value | Field | number)[];
     const copyOf = (kind: FieldKind, { element, slot, position, width }: Field) =>
       this.field(kind, element, slot, position, width);
-    if (node.op === 'load') operands[0] = copyOf(FieldKind.ownRows, operands[0] as Field);
+    if (node.op === 'load' && !this.#rareLoads.has(node))
+      operands[0] = copyOf(FieldKind.ownRows, operands[0] as Field);
     if (node.op === 'store' && this.#stores.has(operands[1] as Field))
       operands[1] = copyOf(FieldKind.results, operands[1] as Field);
     if (node.op !== 'gather' || (operands[2] as number) < KNOWN_ROW) return;

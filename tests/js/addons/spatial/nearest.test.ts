@@ -1,5 +1,6 @@
-import { query, universe } from 'parvi';
+import { createWorld, query, trait, types, universe } from 'parvi';
 import { collect, compile } from 'parvi/compile';
+import { spatialIndex } from 'parvi/spatial';
 import { afterEach, describe, expect, it } from 'vitest';
 import { Random } from '../../model/random.js';
 import * as brute from './brute-force.js';
@@ -52,4 +53,34 @@ describe('nearest with no test gives what brute force gives', () => {
       expect(found.join(), name).toBe(expected.join());
     }
   });
+});
+
+it('keeps the rows of an entity that finds nothing to read from, and writes those of the others', () => {
+  const Body = trait({ at: types.vec2(), mark: types.u8(), toward: types.vec3(), frame: types.mat4() });
+  const Beacon = trait();
+  const [bodies, beacons] = [[Body], [Body, Beacon]].map((terms) =>
+    spatialIndex(terms, { at: [Body, 'at'] }),
+  );
+  const system = compile(
+    [Body],
+    { bodies, beacons, Body },
+    ([body], { bodies, beacons, Body }) => {
+      for (const other of bodies.within(body.at, 0)) body.mark = other.id() + 100;
+      const { at } = beacons.nearest(body.at, 20)!.get(Body)!;
+      body.toward = [at[0] - body.at[0], 0, 0];
+      body.frame[12] = body.at[0];
+    },
+    { mode: 'compiled' },
+  );
+  const world = createWorld();
+  const places = Array.from({ length: 41 }, (_, i) => (i * 17) % 41);
+  const entities = places.map((x) => world.spawn(Body({ at: [x, 0], mark: x, toward: [x, x, x] })));
+  entities[0].add(Beacon);
+  for (const index of [bodies, beacons]) index.update(world);
+
+  expect(() => system.runSync(world)).toThrow('reads through undefined');
+  const rows = entities
+    .map((it) => it.get(Body)!)
+    .map(({ mark, toward, frame }) => [mark, ...toward, frame[12]]);
+  expect(rows).toEqual(places.map((x, i) => (x > 20 ? [x, x, x, x, 0] : [i + 101, 0 - x, 0, 0, x])));
 });
