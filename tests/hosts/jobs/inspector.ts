@@ -11,15 +11,22 @@ async function until<Found>(find: () => Found | null | undefined): Promise<Found
   throw new Error(`the inspector never showed ${String(find)}`);
 }
 
+function isOnScreen(root: ShadowRoot, element: Element): boolean {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return element.contains(root.elementFromPoint(x + width / 2, y + height / 2));
+}
+
 /** Goes to the last of more rows than the browser has pixels for, and edits that entity. */
 async function editLastEntity(text: string): Promise<void> {
   const root = document.querySelector('parvi-inspector')!.shadowRoot!;
   await until(() => root.querySelector('#row-1'));
   const list = root.querySelector('[aria-label=Entities]')!;
   list.scrollTop = list.scrollHeight;
-  (await until(() => root.querySelector<HTMLElement>('#row-1000000'))).click();
+  const row = await until(() => root.querySelector<HTMLElement>('#row-1000000'));
+  check('the last row can be seen', isOnScreen(root, row), true);
+  row.click();
   const input = await until(() => root.querySelector<HTMLInputElement>('[aria-label="Score points"]'));
-  check('the shown value', input.value, '7');
+  check('the shown value', [input.value, isOnScreen(root, input)], ['7', true]);
   input.value = text;
   input.dispatchEvent(new Event('input'));
   await new Promise(requestAnimationFrame);

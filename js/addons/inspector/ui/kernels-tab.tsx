@@ -41,7 +41,11 @@ function drawKernel({ name, isCompiled, path, matches, time }: KernelRow): VNode
   return (
     <>
       <span class="name">{name}</span>
-      {!isCompiled && <span class="badge slow" role="img" aria-label="not compiled" title="Not compiled">JS</span>}
+      {!isCompiled && (
+        <span class="badge slow" role="img" aria-label="not compiled" title="Not compiled">
+          JS
+        </span>
+      )}
       <svg
         class="sparkline"
         viewBox={`0 0 ${SPARKLINE_FRAMES} 100`}

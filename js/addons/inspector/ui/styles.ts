@@ -96,9 +96,11 @@ button.link:hover { text-decoration: underline; }
 
 const LISTS = `
 .list { flex: 1; overflow: hidden auto; overflow-anchor: none; overscroll-behavior: contain; contain: strict; }
+.list { container-type: size; }
 .list, .heading { scrollbar-gutter: stable; }
 .list:focus-visible { outline-width: 1px; outline-offset: -1px; }
-.viewport { position: sticky; top: 0; height: 100%; overflow: hidden; contain: strict; }
+/* WebKit would take a height of 100% here for 0. */
+.viewport { position: sticky; top: 0; height: 100cqh; overflow: hidden; contain: strict; }
 .spacer { display: block; }
 .row {
   display: flex; align-items: center; height: ${ROW_HEIGHT}px; padding: 0 10px; white-space: pre;
