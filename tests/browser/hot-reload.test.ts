@@ -1,4 +1,4 @@
-import { copyFileSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createServer } from 'vite';
@@ -33,24 +33,17 @@ const FILES = {
     import { ChildOf, getStore } from 'parvi';
     import * as extras from './extras.js';
     import { Likes, Position, Tree } from './traits.js';
-    export function survey(world) {
+    export const setUp = (world) => world.spawnMany(50_000, Position, Likes(world.spawn()));
+    export function update(world) {
       const tree = world.spawn(Tree);
       const [owl] = world.query(extras.Position);
       const planted = [tree.get(Position).y, owl.get(extras.Position).y, world.query(ChildOf(tree)).length];
       tree.destroy();
       window.firstColumn ??= getStore(world, Position).x;
       const isSameColumn = firstColumn === getStore(world, Position).x;
-      return { planted, matches: world.query(Position, Likes('*')).length, isSameColumn };
+      window.survey = { planted, matches: world.query(Position, Likes('*')).length, isSameColumn };
     }`,
-  'main.js': `
-    import { createWorld } from 'parvi';
-    import { survey } from './systems.js';
-    import { Likes, Position } from './traits.js';
-    const world = createWorld();
-    world.spawnMany(50_000, Position, Likes(world.spawn()));
-    let current = survey;
-    import.meta.hot.accept(['./systems.js', './traits.js'], ([systems]) => (current = systems?.survey ?? current));
-    window.survey = () => current(world);`,
+  'main.js': /```mts\n([^`]+)```/.exec(readFileSync(join(root, 'docs/debugging.md'), 'utf8'))![1],
 };
 
 test('under a Vite server, edits keep the entities, and a changed schema is reported', async () => {
@@ -80,7 +73,7 @@ test('under a Vite server, edits keep the entities, and a changed schema is repo
 
   const expectTrees = (height: number, owl: number) =>
     expect
-      .poll(() => page.evaluate('window.survey?.()'))
+      .poll(() => page.evaluate('window.survey'))
       .toEqual({ planted: [height, owl, 2], matches: 50_000, isSameColumn: true });
   await expectTrees(1, 10);
   write('traits.js', traits('x: types.f32(), y: types.f32()', 2));

@@ -158,12 +158,15 @@ function facadeFor(runner: Runner, { uniforms }: Inputs, reason: string | undefi
   let isDisposed = false;
 
   function runOn(
-    threads: number,
+    caller: 'run' | 'runSync',
     world: unknown,
     values: unknown,
     options: SystemRunOptions | undefined,
   ): unknown {
     try {
+      const isSync = caller === 'runSync';
+      if (options !== undefined) checkOptions(caller, options, isSync ? SYNC_OPTIONS : POOL_OPTIONS);
+      const threads = isSync ? 1 : threadsFor(options?.threads);
       if (isDisposed) throw failure('this system has been disposed, so it cannot be run. Compile a new one.');
       const state = stateOf(world, "a system's run");
       uniforms.write(values, numbers, state);
@@ -177,13 +180,11 @@ function facadeFor(runner: Runner, { uniforms }: Inputs, reason: string | undefi
   }
   function runSync(world: unknown, values?: unknown, options?: SystemRunOptions): unknown {
     warnOfExtraArguments('runSync', arguments.length, 3, ONE_OBJECT);
-    if (options !== undefined) checkOptions('runSync', options, SYNC_OPTIONS);
-    return runOn(1, world, values, options);
+    return runOn('runSync', world, values, options);
   }
   async function run(world: unknown, values?: unknown, options?: SystemRunOptions): Promise<unknown> {
     warnOfExtraArguments('run', arguments.length, 3, ONE_OBJECT);
-    if (options !== undefined) checkOptions('run', options, POOL_OPTIONS);
-    const result = runOn(threadsFor(options?.threads), world, values, options);
+    const result = runOn('run', world, values, options);
     await letWorkersStart();
     return result;
   }

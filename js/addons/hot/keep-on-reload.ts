@@ -37,7 +37,10 @@ const attachmentsOf = new WeakMap<Definition, Attachments>();
  * keepOnReload({ Position, Likes, Tree }, import.meta.hot);
  */
 export function keepOnReload(definitions: object, hot: { readonly data: unknown } | undefined): void {
-  const isRecord = typeof definitions === 'object' && definitions !== null && !Array.isArray(definitions);
+  const isRecord =
+    typeof definitions === 'object' &&
+    definitions !== null &&
+    !(Symbol.iterator in definitions || $definition in definitions);
   if (!isRecord || arguments.length < 2 || (hot !== undefined && Object(hot?.data) !== hot?.data)) {
     const advice = 'Write keepOnReload({ Position }, import.meta.hot).';
     throw isRecord

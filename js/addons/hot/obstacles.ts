@@ -80,7 +80,7 @@ function foundationsOf(definition: Definition): Definition[] {
   if (definition.kind === 'ordered')
     return [definition.details.relation.original ?? definition.details.relation];
   if (definition.kind !== 'prefab') return [];
-  return definition.details!.bases.map((base) => base.definition.original ?? base.definition);
+  return definition.details!.bases.map((base) => base.definition);
 }
 
 const CASCADES = ['', ' that destroys its sources', ' that destroys its targets'];

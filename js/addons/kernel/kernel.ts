@@ -42,12 +42,15 @@ export function kernel<Terms extends QueryParameter[], Schema extends UniformSch
 /** The methods are closures, so that they work when passed around without the kernel. */
 function facadeFor(runner: Runner): object {
   function runOn(
-    threads: number,
+    caller: 'run' | 'runSync',
     world: unknown,
     values: unknown,
     options: KernelRunOptions | undefined,
   ): unknown {
     try {
+      const isSync = caller === 'runSync';
+      if (options !== undefined) checkOptions(caller, options, isSync ? SYNC_OPTIONS : POOL_OPTIONS);
+      const threads = isSync ? 1 : threadsFor(options?.threads);
       return runner.run(facade, world, values, threads, options?.changeDetection);
     } catch (error) {
       throw arisingIn(facade, error);
@@ -55,13 +58,11 @@ function facadeFor(runner: Runner): object {
   }
   function runSync(world: unknown, values?: unknown, options?: KernelRunOptions): unknown {
     warnOfExtraArguments('runSync', arguments.length, 3, ONE_OBJECT);
-    if (options !== undefined) checkOptions('runSync', options, SYNC_OPTIONS);
-    return runOn(1, world, values, options);
+    return runOn('runSync', world, values, options);
   }
   async function run(world: unknown, values?: unknown, options?: KernelRunOptions): Promise<unknown> {
     warnOfExtraArguments('run', arguments.length, 3, ONE_OBJECT);
-    if (options !== undefined) checkOptions('run', options, POOL_OPTIONS);
-    const result = runOn(threadsFor(options?.threads), world, values, options);
+    const result = runOn('run', world, values, options);
     await letWorkersStart();
     return result;
   }

@@ -47,7 +47,7 @@ export class IndexDefinition {
     index.free();
     this.#indexes.delete(world);
     throw failure(
-      `out of memory while updating ${this.#label}, which gives no answers in this world until an update ` +
+      'out of memory while updating a spatial index, which gives no answers in this world until an update ' +
         'succeeds. Destroy a world, dispose of a particle system or index fewer entities.',
       RangeError,
     );
@@ -57,8 +57,9 @@ export class IndexDefinition {
   in(world: WorldState, caller: string): EngineIndex {
     const index = this.#indexes.get(world);
     if (index === undefined) {
+      const name = nameOf(this.facade);
       throw failure(
-        `${caller} asks ${this.#label} that has not been updated in world ${world.id}. ` +
+        `${caller} asks ${name === undefined ? '' : `${name}, `}a spatial index that has not been updated in world ${world.id}. ` +
           "Call the index's update(world) first, and again whenever entities have moved.",
       );
     }
@@ -69,11 +70,6 @@ export class IndexDefinition {
   /** For a compiled system's run. */
   addressIn(world: WorldState): number {
     return this.in(world, 'a system').searchable;
-  }
-
-  get #label(): string {
-    const name = nameOf(this.facade);
-    return name === undefined ? 'a spatial index' : `${name}, a spatial index`;
   }
 
   #create(world: WorldState): EngineIndex {

@@ -4,7 +4,7 @@ import { stateOf } from '../../core/extension.js';
 import type { Query, QueryParameter } from '../../core/types/query.js';
 import type { Trait } from '../../core/types/trait.js';
 import { checkOptions, checkWhole, invalid } from '../../core/util/checks.js';
-import { failure } from '../../core/util/errors.js';
+import { arisingIn, failure } from '../../core/util/errors.js';
 import { warnOfExtraArgument } from '../../core/util/warn.js';
 import { checkDistance, readPoint } from './arguments.js';
 import { IndexDefinition } from './definition.js';
@@ -27,9 +27,24 @@ export function spatialIndex<Place extends Trait, Size extends Trait = Trait>(
   options: SpatialIndexOptions<Place, Size>,
 ): SpatialIndex {
   const definition = new IndexDefinition(terms, options);
-  const index = Object.freeze(facadeFor(definition));
+  const index = Object.freeze(withNamedErrors(facadeFor(definition)));
   definition.facade = index;
   definitions.set(index, definition);
+  return index;
+}
+
+/** Has the errors of each method give the index's name, once it has one. */
+function withNamedErrors(index: SpatialIndex): SpatialIndex {
+  for (const [name, method] of Object.entries(index) as [string, (...args: unknown[]) => unknown][]) {
+    const named = (...args: unknown[]): unknown => {
+      try {
+        return method(...args);
+      } catch (error) {
+        throw arisingIn(index, error);
+      }
+    };
+    Object.assign(index, { [name]: named });
+  }
   return index;
 }
 

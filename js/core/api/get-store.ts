@@ -36,7 +36,7 @@ export function getStore(world: World, component: unknown, extra?: unknown): unk
   if (targetStores === undefined) {
     throw hasNoStore(relation, 'Read a pair with entity.get, or use defineRelation({ component }).');
   }
-  const target = state.handleOf(state.livingId(pair.target, 'a target'));
+  const target = state.handleOf(state.livingId(pair.target, pair.relation));
   return targetStores.makeData(state.storeOf(relation).definition, target);
 }
 

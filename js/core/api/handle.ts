@@ -175,8 +175,9 @@ export class Handle implements EntityRef {
     return this.entityId;
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')](depth: number, options: object, format?: Format): string {
-    return formatEntity(this, depth, options, format);
+  [Symbol.for('nodejs.util.inspect.custom')](depth: number, options: object, format?: Format): unknown {
+    // A proxy of a handle has no private fields. Returning it asks for the usual format.
+    return #world in this ? formatEntity(this, depth, options, format) : this;
   }
 
   /** Also keeps state libraries from wrapping a handle in a proxy, which would break `===`. */

@@ -1,6 +1,6 @@
 import { definitionOf } from '../define/definition.js';
 import type { HookSide } from '../define/hooks.js';
-import { asRelation } from '../define/pair.js';
+import { asRelation, named } from '../define/pair.js';
 import { toComponent } from '../define/plain-values.js';
 import { worldOf } from '../state/world-state.js';
 import type {
@@ -23,7 +23,7 @@ function subscribe(component: unknown, hook: unknown, side: HookSide, caller: st
   const definition = definitionOf(toComponent(component, caller));
   if (definition === undefined) {
     throw failure(
-      `${caller} was given a pair or a modifier. These hooks serve every world, so pass the relation itself, ` +
+      `${caller} was given ${named(component)}a pair or a modifier. These hooks serve every world, so pass the relation itself, ` +
         `or use world.${caller} for one target.`,
       TypeError,
     );

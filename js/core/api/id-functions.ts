@@ -1,6 +1,6 @@
 import { addTo, spawn } from '../change/add.js';
 import { destroyId } from '../change/destroy.js';
-import { addFast, removeFast, spawnFast, tellObservers } from '../change/fast-path.js';
+import { addFast, removeFast, spawnFast } from '../change/fast-path.js';
 import { prefabsOf } from '../change/prefab-tags.js';
 import { removeAll } from '../change/remove.js';
 import { definitionOf } from '../define/definition.js';
@@ -29,21 +29,15 @@ import { ONE_AT_A_TIME, warnOfExtraArgument } from '../util/warn.js';
  */
 export function addEntity(world: World, ...components: AnyComponent[]): number {
   const state = stateOf(world, 'addEntity');
-  const id = spawnFast(state, components);
-  if (id === NO_ID) return addAnyEntity(state, ...components);
-  state.forgetHandle(id);
-  tellObservers(state);
-  return id;
+  const id = spawnFast(state, false, components) as number;
+  return id === NO_ID ? addAnyEntity(state, ...components) : id;
 }
 
 function addAnyEntity(state: WorldState, ...args: unknown[]): number {
   for (let i = 0; i < args.length; i++) args[i] = toAddable(args[i], 'addEntity');
   // Plain values have their stand-ins by now.
-  const id = spawnFast(state, args);
-  if (id === NO_ID) return spawn(state, 'addEntity', ...args) as number;
-  state.forgetHandle(id);
-  tellObservers(state);
-  return id;
+  const id = spawnFast(state, false, args);
+  return (id === NO_ID ? spawn(state, 'addEntity', ...args) : id) as number;
 }
 
 /**

@@ -5,6 +5,7 @@ import type { Store } from '../state/store.js';
 import { worldOf } from '../state/world-state.js';
 import { isEntityRef, type EntityRef } from '../types/entity-ref.js';
 import type { Entity } from '../types/entity.js';
+import { $definition } from '../types/symbols.js';
 import { invalid } from '../util/checks.js';
 import { withName } from '../util/names.js';
 
@@ -27,11 +28,18 @@ export interface EntityInspection {
  * @param values The things by name, or a module's namespace.
  *
  * @example
- * setNames({ Position, ChildOf, Tree, fight });
+ * setNames({ Position, ChildOf, Tree });
+ * const fight = compile([Position], {}, ([position]) => {}); // its messages say "Position"
+ * setNames({ fight });
  */
 export function setNames(values: object): void {
-  if (typeof values !== 'object' || values === null || Array.isArray(values))
-    throw invalid('the argument of setNames', 'an object', values, 'Write setNames({ Position }).');
+  if (typeof values !== 'object' || values === null || Symbol.iterator in values || $definition in values)
+    throw invalid(
+      'the argument of setNames',
+      'an object of things by name',
+      values,
+      'Write setNames({ Position }).',
+    );
   for (const [name, value] of Object.entries(values)) if (name !== 'default') withName(name, value);
 }
 
@@ -82,13 +90,18 @@ export type Format = (value: unknown, options: unknown) => string;
 let isFormatting = false;
 
 /** An entity as Node, Bun and Deno log it. Those that its values hold get only their ids, which also ends any cycle. */
-export function formatEntity(entity: EntityRef, depth: number, options: object, format?: Format): string {
+export function formatEntity(
+  entity: EntityRef,
+  depth: number | null,
+  options: object,
+  format?: Format,
+): string {
   const title = `Entity ${entity.entityId}`;
   if (!entity.isAlive()) return `${title} (destroyed)`;
-  if (isFormatting || depth < 0 || format === undefined) return title;
+  if (isFormatting || (depth ?? 0) < 0 || format === undefined) return title;
   isFormatting = true;
   try {
-    return `${title} ${format(inspect(entity as never).components, options)}`;
+    return `${title} ${format(inspect(entity as never).components, { ...options, depth: (depth ?? Infinity) + 1 })}`;
   } finally {
     isFormatting = false;
   }

@@ -1,5 +1,5 @@
 import { definitionOf } from '../define/definition.js';
-import { asPair, isConcrete, isPair, notATrait, type Pair } from '../define/pair.js';
+import { asPair, isConcrete, isPair, named, notATrait, type Pair } from '../define/pair.js';
 import { listedTerms } from '../query/run.js';
 import { pairAccepts } from '../state/read.js';
 import { deadEntity, type WorldState } from '../state/world-state.js';
@@ -55,7 +55,7 @@ function forPair(world: WorldState, pair: Pair, callback: Listener): Listener {
     };
   }
   // By handle, so that the next entity with the same id is not taken for it.
-  const id = world.idOf(pair.target, 'a target');
+  const id = world.idOf(pair.target, pair.relation);
   const wanted: EntityRef | undefined = id < 0 ? undefined : world.handleOf(id);
   return (entity, target) => {
     if (target === wanted) callback(entity, target);
@@ -100,12 +100,12 @@ export function onEntity(
   if (definition === undefined && !isPair(term)) throw notATrait(term, 'subscribe');
   if (definition === undefined || definition.kind === 'relation') {
     throw failure(
-      'subscribe was given a relation or a pair. Use world.onAdd, onChange and onRemove for those.',
+      `subscribe was given ${named(term)}a relation or a pair. Use world.onAdd, onChange and onRemove for those.`,
       TypeError,
     );
   }
   checkCallback(callback, 'subscribe');
-  if (!entity[$alive]) throw deadEntity(entity, 'subscribed to');
+  if (!entity[$alive]) throw deadEntity(entity, 'subscribed to', term);
   const store = world.storeOf(definition);
   const id = entity.entityId;
   let has = store.has(id);

@@ -1,6 +1,6 @@
 import { definitionOf } from '../define/definition.js';
 import { FIRST_TRACKER_ID, modifierOf, type Tracker } from '../define/modifiers.js';
-import { isPair, notATrait } from '../define/pair.js';
+import { isPair, nameIn, notATrait } from '../define/pair.js';
 import { Event } from '../engine/constants.js';
 import { trackerStarts } from '../state/query-tree.js';
 import { runningWorlds } from '../state/registry.js';
@@ -54,9 +54,10 @@ function createTracker<Name extends 'added' | 'removed' | 'changed'>(
 
 function untrackable(term: unknown, label: string): Error {
   if (!isPair(term)) return notATrait(term, label);
+  const name = nameIn(term) ?? 'ChildOf';
   return failure(
     `${label} was given a pair. Pass the relation, and the pair beside it: ` +
-      `query(${label}(ChildOf), ChildOf(parent)).`,
+      `query(${label}(${name}), ${name}(parent)).`,
     TypeError,
   );
 }

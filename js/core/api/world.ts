@@ -1,9 +1,9 @@
 import { spawn } from '../change/add.js';
 import { addMany, destroyMany, removeMany, spawnMany } from '../change/bulk.js';
-import { spawnFast, tellObservers } from '../change/fast-path.js';
+import { spawnFast } from '../change/fast-path.js';
 import { definitionOf } from '../define/definition.js';
 import { asPair, isPair } from '../define/pair.js';
-import { NO_ID, Reuse, WORLD_ENTITY } from '../engine/constants.js';
+import { Reuse, WORLD_ENTITY } from '../engine/constants.js';
 import { queryEntities, queryFirst } from '../query/run.js';
 import { WorldState } from '../state/world-state.js';
 import type { Addable } from '../types/component.js';
@@ -104,11 +104,8 @@ function facadeFor(state: WorldState, lifetime: WorldLifetime): World {
     },
 
     spawn: (...traits: unknown[]) => {
-      const id = spawnFast(state, traits);
-      if (id === NO_ID) return spawn(state, 'spawn', ...traits);
-      const entity = state.adopt(id, state.engine!.spawnedGeneration());
-      tellObservers(state);
-      return entity;
+      const entity = spawnFast(state, true, traits);
+      return typeof entity === 'number' ? spawn(state, 'spawn', ...traits) : entity;
     },
     spawnMany: (count: number, ...traits: unknown[]) => spawnMany(state, count, traits),
     addMany: (entities: unknown, ...traits: unknown[]) => addMany(state, entities, traits),

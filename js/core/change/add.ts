@@ -1,4 +1,3 @@
-import { nameIn } from '../define/pair.js';
 import { NO_ID } from '../engine/constants.js';
 import type { Addition } from '../state/addition.js';
 import type { PendingEvent } from '../state/event-channel.js';
@@ -100,7 +99,7 @@ export function spawn(
 
 /** `entity.add`. */
 export function addTo(world: WorldState, entity: EntityRef, ...args: unknown[]): void {
-  if (!entity[$alive]) throw deadEntity(entity, `given ${nameIn(args[0]) ?? 'a trait'}`);
+  if (!entity[$alive]) throw deadEntity(entity, 'given a trait', args[0]);
   const id = entity.entityId;
   const store = args.length === 1 ? usedStore(world, args[0]) : undefined;
   if (store === undefined || !store.hasNoFactory || id >= store.limit) {

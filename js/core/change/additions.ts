@@ -21,7 +21,7 @@ export function toAddition(world: WorldState, arg: unknown, caller: string): Add
     return hasParams ? checked(store, arg[1], undefined) : store.bare;
   }
   const pair = asConcretePair(term, caller);
-  const target = world.handleOf(world.livingId(pair.target, 'a target'));
+  const target = world.handleOf(world.livingId(pair.target, pair.relation));
   const store = world.storeOf(pair.relation[$definition]);
   store.targetStores?.makeData(store.definition, target);
   return checked(store, hasParams ? arg[1] : pair.params, target);

@@ -232,7 +232,7 @@ export function removeMany(world: WorldState, entities: unknown, args: readonly 
       if (store === undefined) return;
       if (!store.isRelation) return engine.removeMany(store.index, length);
       const pair = args[i] as Pair;
-      const target = isConcrete(pair) ? world.idOf(pair.target, 'a target') : undefined;
+      const target = isConcrete(pair) ? world.idOf(pair.target, pair.relation) : undefined;
       if (target !== NO_ID) engine.removePairFromMany(store.index, length, target ?? NO_ID);
     });
     notify(world, errors);

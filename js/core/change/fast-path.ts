@@ -5,6 +5,7 @@ import { withOwnVectors } from '../define/values.js';
 import { NO_ID } from '../engine/constants.js';
 import type { Store } from '../state/store.js';
 import type { WorldState } from '../state/world-state.js';
+import type { EntityRef } from '../types/entity-ref.js';
 import { $definition } from '../types/symbols.js';
 import { finish } from './notify.js';
 
@@ -24,27 +25,40 @@ function fastStore(world: WorldState, term: unknown): Store | undefined {
   return store !== undefined && store.canUseFastPath ? store : undefined;
 }
 
-/** Returns the id, or NO_ID. The caller must then give the id a handle or drop its old one, and call `tellObservers`. */
-export function spawnFast(world: WorldState, args: readonly unknown[]): number {
+/** Returns the new entity's handle or just its id, or else NO_ID. */
+export function spawnFast(
+  world: WorldState,
+  makesHandle: boolean,
+  args: readonly unknown[],
+): EntityRef | number {
   const { engine } = world;
   if (engine === undefined || world.hasLifecycleListeners) return NO_ID;
   const components = engine.list(args.length);
   let isFilledHere = false;
   for (let i = 0; i < args.length; i++) {
     const store = fastStore(world, args[i]);
-    if (store === undefined) return spawnWithParams(world, ...args);
+    if (store === undefined) return spawnWithParams(world, makesHandle, ...args);
     components[i] = store.index;
     isFilledHere ||= store.hasArrays;
   }
   const id = engine.spawnWith(args.length);
-  if (isFilledHere && id !== NO_ID) {
+  if (id === NO_ID) return NO_ID;
+  const entity = renewHandle(world, makesHandle, id);
+  if (isFilledHere)
     for (let i = 0; i < args.length; i++) fastStore(world, args[i])!.initialise(id, undefined);
-  }
+  tellObservers(world);
+  return entity;
+}
+
+/** Must follow `spawnWith` at once, ahead of any getter among the params that could use the list or the handles. */
+function renewHandle(world: WorldState, makesHandle: boolean, id: number): EntityRef | number {
+  if (makesHandle) return world.adopt(id, world.engine!.spawnedGeneration());
+  world.forgetHandle(id);
   return id;
 }
 
 /** Also takes a pair with no data as the last argument, as in `spawn(Position, ChildOf(parent))`. */
-function spawnWithParams(world: WorldState, ...args: unknown[]): number {
+function spawnWithParams(world: WorldState, makesHandle: boolean, ...args: unknown[]): EntityRef | number {
   const { engine } = world;
   const last = args[args.length - 1];
   const pair = isPair(last) && last.params === undefined ? last : undefined;
@@ -76,10 +90,12 @@ function spawnWithParams(world: WorldState, ...args: unknown[]): number {
   }
   const id = engine!.spawnWith(count);
   if (id === NO_ID) return NO_ID;
+  const entity = renewHandle(world, makesHandle, id);
   if (relation !== undefined) engine!.addPair(relation.index, id, target);
   // Backwards, so that the first of two for one trait wins.
   for (let i = count - 1; i >= 0; i--) fastStore(world, termIn(args[i]))!.initialise(id, paramsIn(args[i]));
-  return id;
+  tellObservers(world);
+  return entity;
 }
 
 function termIn(arg: unknown): unknown {
@@ -110,7 +126,7 @@ export function removeFast(world: WorldState, id: number, term: unknown): boolea
 /** The id of a pair's one living target, if its relation can use the fast path, and otherwise NO_ID. */
 function fastTarget(world: WorldState, store: Store | undefined, pair: Pair): number {
   return store !== undefined && store.canUseFastPath && isConcrete(pair)
-    ? world.idOf(pair.target, 'a target')
+    ? world.idOf(pair.target, pair.relation)
     : NO_ID;
 }
 
@@ -135,7 +151,7 @@ function removePairFast(world: WorldState, id: number, pair: Pair): boolean {
   return tellObservers(world);
 }
 
-export function tellObservers(world: WorldState): true {
+function tellObservers(world: WorldState): true {
   if (world.engine!.hasTransitions) finish(world);
   return true;
 }

@@ -1,6 +1,6 @@
 import { definitionOf } from '../define/definition.js';
 import { INSTANCE } from '../define/is-a.js';
-import { asPair, nameIn } from '../define/pair.js';
+import { asPair } from '../define/pair.js';
 import { EXCLUDED_COMPONENT, WORLD_ENTITY } from '../engine/constants.js';
 import type { PendingEvent } from '../state/event-channel.js';
 import { checkHoldable, heldStore, matchingTargets, targetsOf } from '../state/read.js';
@@ -58,7 +58,7 @@ function removeSilently(
 
 /** The general path of `entity.remove`. */
 export function removeFrom(world: WorldState, entity: EntityRef, ...args: unknown[]): void {
-  if (!entity[$alive]) throw deadEntity(entity, `stripped of ${nameIn(args[0]) ?? 'a trait'}`);
+  if (!entity[$alive]) throw deadEntity(entity, 'stripped of a trait', args[0]);
   const store = args.length === 1 ? usedStore(world, args[0]) : undefined;
   if (store === undefined || !store.hasNoFactory) return removeAll(world, entity, args, true);
   // One trait has nothing to check or to unfold.

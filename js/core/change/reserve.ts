@@ -55,7 +55,7 @@ function reserveRows(
     }
     if (target === undefined) continue;
     // A factory may have destroyed it since it was checked.
-    if (!target[$alive]) throw deadEntity(target, 'used as a target');
+    if (!target[$alive]) throw deadEntity(target, 'used as a target', store.definition.held);
     store.reservePairs(engine, count * pairsOf(store, additions), Math.max(highest, target.entityId));
   }
   return overrun;

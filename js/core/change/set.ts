@@ -18,12 +18,12 @@ export function setOn(
   given: unknown,
   reports: boolean,
 ): void {
-  if (!entity[$alive]) throw deadEntity(entity, 'written to');
+  if (!entity[$alive]) throw deadEntity(entity, 'written to', term);
   let definition = (term as Defined)?.[$definition] ?? classDefinitionOf(term);
   let target: EntityRef | undefined;
   if (definition === undefined || definition.kind === 'relation') {
     const pair = asConcretePair(term, 'set');
-    const id = world.idOf(pair.target, 'a target');
+    const id = world.idOf(pair.target, pair.relation);
     if (id < 0) return;
     definition = pair.relation[$definition];
     target = world.handleOf(id);
@@ -61,7 +61,7 @@ function hasNoRecord({ label }: Definition): Error {
 
 /** `entity.changed`. */
 export function flagChanged(world: WorldState, entity: EntityRef, term: unknown): void {
-  if (!entity[$alive]) throw deadEntity(entity, 'flagged as changed');
+  if (!entity[$alive]) throw deadEntity(entity, 'flagged as changed', term);
   const errors = new DeferredError();
   if (term !== undefined) {
     flagTerm(world, entity, term, errors);

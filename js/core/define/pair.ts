@@ -48,14 +48,17 @@ export function nameIn(arg: unknown): string | undefined {
   return nameOf(isPair(term) ? term.relation : term);
 }
 
+/** That name and a comma, to put ahead of a description of the argument. Empty if it has no name. */
+export function named(arg: unknown): string {
+  return nameIn(arg) === undefined ? '' : `${nameIn(arg)}, `;
+}
+
 /** The error for an argument of `caller` that is neither a trait nor a pair. */
 export function notATrait(value: unknown, caller: string): Error {
-  const name = nameIn(value);
-  const named = name === undefined ? '' : `${name}, `;
-  const example = `${name ?? 'ChildOf'}(parent)`;
+  const example = `${nameIn(value) ?? 'ChildOf'}(parent)`;
   const hint = (): string => {
     if (definitionOf(value)?.kind === 'relation')
-      return `${named}a relation without a target. Call it with one: ${example}.`;
+      return `${named(value)}a relation without a target. Call it with one: ${example}.`;
     if (isPair(value) && definitionOf((value.targetQuery as unknown[] | undefined)?.[0])?.kind === 'prefab') {
       return "a pair with a prefab as its target. Only parvi's ChildOf takes one, in definePrefab; name an entity.";
     }
@@ -63,7 +66,7 @@ export function notATrait(value: unknown, caller: string): Error {
     if (Array.isArray(value) && definitionOf(value[0])) {
       const isList = value.length !== 2 || definitionOf(value[1]) || isPair(value[1]) || isModifier(value[1]);
       if (isList) return 'an array of traits. Pass each by itself: (A, B) for ([A, B]).';
-      return `${named}a trait with values. Pass the trait itself.`;
+      return `${named(value)}a trait with values. Pass the trait itself.`;
     }
     if (isModifier(value)) return 'a modifier, which belongs in a query. Pass a trait.';
     const given = isEntityRef(value) ? 'an entity' : describe(value);

@@ -16,14 +16,21 @@ export class PrefabNode {
   readonly serial = nextSerial++;
   /** The tag that instances have. */
   readonly definition: Definition = new DefinitionOf('prefab', this, NO_STORAGE, 'a prefab');
-  readonly bases: readonly PrefabNode[];
+  readonly #bases: readonly PrefabNode[];
   readonly components: readonly PrefabComponent[];
   readonly children = new Set<PrefabNode>();
   readonly parents = new Set<PrefabNode>();
 
   constructor(bases: readonly PrefabNode[], components: readonly PrefabComponent[]) {
-    this.bases = bases;
+    this.#bases = bases;
     this.components = components;
+  }
+
+  /** A base that a hot reload has made stand for an earlier prefab is given as that one. */
+  get bases(): readonly PrefabNode[] {
+    const bases = this.#bases;
+    if (!bases.some((base) => base.definition.original)) return bases;
+    return bases.map((base) => prefabOf(base.definition.original) ?? base);
   }
 
   adopt(child: PrefabNode): void {

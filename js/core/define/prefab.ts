@@ -1,11 +1,11 @@
 import type { AnyComponent, Prefab } from '../types/component.js';
 import { $definition } from '../types/symbols.js';
-import { failure } from '../util/errors.js';
+import { arisingIn, failure } from '../util/errors.js';
 import { deepCopy } from './deep-copy.js';
 import { ChildOf } from './define-relation.js';
 import { definitionOf, tokenFor } from './definition.js';
 import { checkHasPrefab } from './is-a.js';
-import { asConcretePair, isPair, Pair } from './pair.js';
+import { asConcretePair, isPair, named, Pair } from './pair.js';
 import { toAddable } from './plain-values.js';
 import { PrefabNode, prefabOf, type PrefabComponent } from './prefab-node.js';
 import { checkParams, givenFields, withOwnVectors } from './values.js';
@@ -38,10 +38,12 @@ export function definePrefab<Params = unknown>(...components: AnyComponent[]): P
   }
 
   const node = new PrefabNode(bases, own);
-  if ([...parents].some((parent) => node.reaches(parent))) {
+  const looping = [...parents].find((parent) => node.reaches(parent));
+  if (looping !== undefined) {
     throw failure(
-      'definePrefab was given a cycle: this prefab is a child of one that it inherits from or contains, so an ' +
-        'instance would never end. Drop the IsA or the ChildOf, or move what they share to a third prefab.',
+      `definePrefab was given a cycle: this prefab is a child of ${named(looping.definition.token)}one that it ` +
+        'inherits from or contains, so an instance would never end. ' +
+        'Drop the IsA or the ChildOf, or move what they share to a third prefab.',
     );
   }
   for (const parent of parents) parent.adopt(node);
@@ -62,8 +64,13 @@ function toPrefabComponent(term: unknown, params: unknown): PrefabComponent {
   checkHasPrefab(definition, 'definePrefab');
   const checked = checkParams(definition, params);
   const hasFields = checked !== undefined && definition.storage.fields.length > 0;
-  return {
-    term: pair ? new Pair(pair.relation, pair.target, undefined, undefined) : term,
-    params: deepCopy(hasFields ? givenFields(definition, withOwnVectors(definition, checked)) : checked),
-  };
+  const values = hasFields ? givenFields(definition, withOwnVectors(definition, checked)) : checked;
+  try {
+    return {
+      term: pair ? new Pair(pair.relation, pair.target, undefined, undefined) : term,
+      params: deepCopy(values),
+    };
+  } catch (error) {
+    throw arisingIn(definition.held ?? definition.token, error);
+  }
 }

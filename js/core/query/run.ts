@@ -78,7 +78,7 @@ export function queryFirst(world: WorldState, args: readonly unknown[]): EntityR
   const pair = lonePair(terms);
   if (pair === undefined) return world.queries.view(terms).query.findFirst();
   const { index } = world.storeOf(pair.relation[$definition]);
-  const target = world.idOf(pair.target, 'a target');
+  const target = world.idOf(pair.target, pair.relation);
   const first = target < 0 ? NO_ID : world.engine!.firstVisibleSource(index, target);
   return first === NO_ID ? undefined : world.handleOf(first);
 }

@@ -12,7 +12,7 @@ const KEPT_SOURCES = 4;
 /** The visible sources of a pair, in a new array. Their target keeps a copy, which follows the engine's log of changes. */
 export function sourcesOf(world: WorldState, pair: Pair): EntityRef[] {
   const { index } = world.storeOf(pair.relation[$definition]);
-  const id = world.idOf(pair.target, 'a target');
+  const id = world.idOf(pair.target, pair.relation);
   if (id < 0) return [];
   const engine = world.engine!;
   const kept = id < world.handles.length ? world.handles[id]?.[$sources]?.[index] : undefined;

@@ -1,6 +1,6 @@
 import { definitionOf } from '../define/definition.js';
 import { ANY_PAIR_ID, isModifier, termsOf } from '../define/modifiers.js';
-import { isPair, notATrait } from '../define/pair.js';
+import { isPair, notATrait, type Pair } from '../define/pair.js';
 import { ID_FLAG } from '../engine/constants.js';
 import { cleanupsOf, type EntityRef } from '../types/entity-ref.js';
 import { $alive, $definition, $looseTerm, $terms } from '../types/symbols.js';
@@ -80,8 +80,8 @@ export class QueryCache {
     return outliving === undefined ? view : { query: outliving, layout: view.layout };
   }
 
-  private stepOfTarget(target: unknown): number {
-    const id = this.world.idOf(target, 'a target');
+  private stepOfTarget({ target, relation }: Pair): number {
+    const id = this.world.idOf(target, relation);
     if (id < 0) this.hasMetDeadTarget = true;
     return id;
   }
@@ -103,7 +103,7 @@ export class QueryCache {
         const { target } = term;
         node = node.child(PAIR).child(term.relation[$definition].index);
         if (target === '*') node = node.child(WILDCARD);
-        else if (target !== undefined) node = node.child(this.stepOfTarget(target));
+        else if (target !== undefined) node = node.child(this.stepOfTarget(term));
         else node = this.descend(node.child(TARGET_QUERY), termsOf(term.targetQuery), isLoose).child(CLOSE);
       } else {
         throw notATrait(term, 'a query');

@@ -145,7 +145,7 @@ export class QueryTree {
   }
 
   private parseTarget(definition: Definition, target: unknown, depth: number): Node {
-    const id = this.world.idOf(target, 'a target');
+    const id = this.world.idOf(target, definition.held as object);
     const handle = id < 0 ? target : this.world.handleOf(id);
     const leaf = this.leaf(
       Op.pair,

@@ -16,7 +16,7 @@ export function heldStore(world: WorldState, entity: EntityRef, definition: Defi
 export function checkHoldable(world: WorldState, arg: unknown, caller: string): void {
   if (definitionOf(arg) !== undefined) return;
   const pair = asPair(arg, caller);
-  if (isConcrete(pair)) world.idOf(pair.target, 'a target');
+  if (isConcrete(pair)) world.idOf(pair.target, pair.relation);
 }
 
 /** `entity.has`, for a pair of any kind. */
@@ -25,7 +25,7 @@ export function hasAnyPair(world: WorldState, entity: EntityRef, pair: Pair): bo
   if (!isConcrete(pair)) {
     return store !== undefined && (pair.target === '*' || matchingTargets(world, entity, pair).length > 0);
   }
-  const target = world.idOf(pair.target, 'a target');
+  const target = world.idOf(pair.target, pair.relation);
   return store !== undefined && target >= 0 && store.rowOfPair(world.running(), entity.entityId, target) >= 0;
 }
 
@@ -34,7 +34,7 @@ export function getFromPair(world: WorldState, entity: EntityRef, term: unknown)
   const pair = asPair(term, 'get');
   if (!isConcrete(pair)) return undefined;
   const store = heldStore(world, entity, pair.relation[$definition]);
-  const target = world.idOf(pair.target, 'a target');
+  const target = world.idOf(pair.target, pair.relation);
   if (store === undefined || target < 0) return undefined;
   const row = store.rowOfPair(world.running(), entity.entityId, target);
   if (row < 0) return undefined;
@@ -68,7 +68,7 @@ export function pairAccepts(world: WorldState, pair: Pair, target: EntityRef): b
 export function matchingTargets(world: WorldState, entity: EntityRef, pair: Pair): EntityRef[] {
   if (!isConcrete(pair))
     return targetsOf(world, entity, pair.relation).filter((target) => pairAccepts(world, pair, target));
-  return hasAnyPair(world, entity, pair) ? [world.handleOf(world.idOf(pair.target, 'a target'))] : [];
+  return hasAnyPair(world, entity, pair) ? [world.handleOf(world.idOf(pair.target, pair.relation))] : [];
 }
 
 /** The row of an entity's component or pair, or -1 if it lacks that. */

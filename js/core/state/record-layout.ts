@@ -117,7 +117,7 @@ function targetFinder(world: WorldState, store: Store, term: unknown): (source: 
     return (source) => store.firstTarget(source);
   }
   if (isConcrete(term)) {
-    const id = world.idOf(term.target, 'a target');
+    const id = world.idOf(term.target, term.relation);
     const target = id < 0 ? undefined : world.handleOf(id);
     return () => (target?.[$alive] ? id : NO_ID);
   }

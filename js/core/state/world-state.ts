@@ -1,4 +1,5 @@
 import type { Definition } from '../define/definition.js';
+import { nameIn } from '../define/pair.js';
 import type { Reuse } from '../engine/constants.js';
 import { hasBit } from '../engine/views.js';
 import type { EngineWorld } from '../engine/world.js';
@@ -8,9 +9,18 @@ import { $alive, $die, $world } from '../types/symbols.js';
 import type { Trait } from '../types/trait.js';
 import type { World } from '../types/world.js';
 import { describe, failure } from '../util/errors.js';
+import { nameOf } from '../util/names.js';
 import { EventChannel } from './event-channel.js';
 import { QueryCache } from './query-cache.js';
 import { Store } from './store.js';
+
+/** What an entity was given as: some words for a message, or the relation whose target it is. */
+type Role = string | object;
+
+function textOf(role: Role): string {
+  if (typeof role === 'string') return role;
+  return nameOf(role) === undefined ? 'a target' : `a target of ${nameOf(role)}`;
+}
 
 /** What the wrapper keeps for one world. Who has which component is in the engine alone. */
 export class WorldState implements WorldRef {
@@ -157,17 +167,17 @@ export class WorldState implements WorldRef {
     column[row * 2 + 1] = id === 0 ? 0 : this.handleOf(id).entityGeneration;
   }
 
-  /** The id of an entity in either form, or -1 if it is dead. `role` says what it was given as. */
-  idOf(entity: unknown, role: string): number {
+  /** The id of an entity in either form, or -1 if it is dead. */
+  idOf(entity: unknown, role: Role): number {
     if (typeof entity === 'number' && entity >>> 0 === entity) return this.isAlive(entity) ? entity : -1;
     if (this.owns(entity)) return entity[$alive] ? entity.entityId : -1;
-    throw notOfWorld(this, entity, role);
+    throw notOfWorld(this, entity, textOf(role));
   }
 
   /** As `idOf`, but a dead entity is an error. */
-  livingId(entity: unknown, role: string): number {
+  livingId(entity: unknown, role: Role): number {
     const id = this.idOf(entity, role);
-    if (id < 0) throw deadEntity(entity as EntityRef | number, `used as ${role}`);
+    if (id < 0) throw deadEntity(entity as EntityRef | number, `used as ${textOf(role)}`);
     return id;
   }
 }
@@ -197,11 +207,13 @@ function notOfWorld(world: WorldState, entity: unknown, role: string): Error {
   );
 }
 
-/** The error for a write to a dead entity. */
-export function deadEntity(entity: EntityRef | number, use: string): Error {
+/** The error for a write to a dead entity. `term` is the component that the call named. */
+export function deadEntity(entity: EntityRef | number, use: string, term?: unknown): Error {
+  const name = nameIn(term);
   const isId = typeof entity === 'number';
   return failure(
-    `entity ${isId ? entity : entity.entityId} does not exist, so it cannot be ${use}. It was destroyed` +
+    `entity ${isId ? entity : entity.entityId} does not exist, so it cannot be ${use}` +
+      `${name === undefined ? '' : ` (${name})`}. It was destroyed` +
       (isId ? ' or never spawned' : ', or its world was reset') +
       '; check world.has(entity) first.',
   );

@@ -29,8 +29,8 @@ export function describe(value: unknown): string {
   return String(value);
 }
 
-/** Has one of parvi's errors say in which system or index it arose, if that has a name. Returns the error. */
-export function arisingIn(owner: object, error: unknown): unknown {
+/** Has one of parvi's errors say in which system, index or component it arose, if that has a name. Returns the error. */
+export function arisingIn(owner: unknown, error: unknown): unknown {
   const name = nameOf(owner);
   if (name === undefined || !(error instanceof Error) || !error.message.startsWith(PREFIX)) return error;
   const { message, stack } = error;

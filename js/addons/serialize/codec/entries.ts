@@ -61,12 +61,17 @@ export function entriesOf(components: unknown): Entry[] {
   for (const { name, definition } of entries.values()) {
     if (prefabOf(definition)?.bases.some((base) => !entries.has(base.definition)))
       throw unfit(name, 'it inherits from a prefab that is not in the codec. List that one too.');
-    if (definition.kind === 'ordered' && !entries.has(definition.details.relation))
+    if (definition.kind === 'ordered' && !entries.has(kept(definition.details.relation)))
       throw unfit(name, 'it orders a relation that is not in the codec. List that one too.');
   }
   if (Object.keys(components as object).length > MAX_COMPONENTS)
     throw failure(`createCodec was given more than ${MAX_COMPONENTS} components. List fewer.`, RangeError);
   return [...entries.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** A hot reload can make a definition stand for an earlier one, also after a codec has taken it. */
+function kept(definition: Definition): Definition {
+  return definition.original ?? definition;
 }
 
 function unfit(name: string, reason: string): Error {
@@ -131,7 +136,17 @@ function entryOf(
   const fields = hasFields(form)
     ? storage.fields.map((field) => ({ name: field.name, type: typeOfField(field) }))
     : [];
-  return { name, definition, form, isRelation, fields, slots, description: type ? describeType(type) : '' };
+  return {
+    name,
+    get definition() {
+      return kept(definition);
+    },
+    form,
+    isRelation,
+    fields,
+    slots,
+    description: type ? describeType(type) : '',
+  };
 }
 
 function checkAccess(access: unknown): StoreAccess | undefined {

@@ -190,6 +190,33 @@ describe('what an edit replaces', () => {
     expect(getStore(world, Holds(first))).toEqual({ value: 2 });
   });
 
+  test('a prefab or an ordered list that an edit adds builds on the definitions that are kept', () => {
+    const define = (points: number) => {
+      const Health = trait({ points: 0 });
+      return { Health, Tree: definePrefab(Health({ points })), Likes: relation() };
+    };
+    const withHeirs = (points: number) => {
+      const base = define(points);
+      const all = { ...base, Oak: definePrefab(IsA(base.Tree)), Fans: ordered(base.Likes) };
+      return { all, early: createCodec(all) };
+    };
+    const run = hotModule();
+    run(define(1));
+    run(withHeirs(1).all);
+    const { all, early } = withHeirs(99);
+    const { Oak, Tree, Fans } = run(all);
+    const world = createWorld();
+    const oak = world.spawn(Oak, Fans);
+    const saved = early.save(world);
+    oak.remove(Tree);
+    expect(inspect(oak).components).toEqual({ Health: { points: 99 }, Fans: [] });
+    for (const codec of [early, createCodec(all)]) {
+      codec.restore(world, saved);
+      expect(inspect(oak).components).toEqual({ Health: { points: 99 }, Fans: [], Tree: true, Oak: true });
+      oak.remove(Oak);
+    }
+  });
+
   test("the module's hooks, ahead of those of other modules, and they can still be removed", () => {
     const heard: string[] = [];
     const define = (text?: string) => {
@@ -322,7 +349,15 @@ describe('what cannot be kept', () => {
     const hot = { data: {} };
     keepOnReload({}, hot);
     expect(() => keepOnReload({}, hot)).toThrow('called twice in one module');
-    for (const args of [[{}], [{}, {}], [{}, 'traits'], [{}, null], [[trait()], hot], [undefined, hot]])
+    for (const args of [
+      [{}],
+      [{}, {}],
+      [{}, 'traits'],
+      [{}, null],
+      [[trait()], hot],
+      [undefined, hot],
+      [Base, hot],
+    ])
       expect(() => keepOnReload(...(args as [never, never]))).toThrow(
         'Write keepOnReload({ Position }, import',
       );

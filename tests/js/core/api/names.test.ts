@@ -10,6 +10,7 @@ import {
   inspect,
   IsA,
   IsExcluded,
+  onAdd,
   ordered,
   relation,
   setNames,
@@ -36,6 +37,10 @@ const Tree = definePrefab(IsA(Plant));
 class Engine {
   power = 7;
 }
+class Sealed {
+  #secret = 1;
+  read = () => this.#secret;
+}
 const Speeds = { value: [] };
 setNames({ Position, Aim, Label, Bag, Player, Owes, Children, Sprite, Plant, Tree, Motor: Engine, Speeds });
 
@@ -54,8 +59,18 @@ describe('names in errors', () => {
     ['set was given Sprite', () => hero.set(Sprite as never, 1 as never)],
     ['set was given Tree', () => hero.set(Tree as never, 1 as never)],
     ['Motor was given 3 as its params', () => hero.add([Engine, 3] as never)],
-    ['cannot be given Position', () => dead.add(Position({ x: 1 }))],
-    ['cannot be stripped of Owes', () => dead.remove(Owes(hero))],
+    ['cannot be given a trait (Position)', () => dead.add(Position({ x: 1 }))],
+    ['cannot be stripped of a trait (Owes)', () => dead.remove(Owes(hero))],
+    ['cannot be written to (Position)', () => dead.set(Position, { x: 1 })],
+    ['cannot be subscribed to (Position)', () => dead.subscribe(Position, () => {})],
+    ['cannot be used as a target of Owes', () => hero.add(Owes(dead))],
+    ['cannot be used as a target of ChildOf', () => world.spawn(Player, ChildOf(dead))],
+    ['given as a target of Owes in world', () => world.query(Position, Owes(createWorld().spawn()))],
+    ['query(Changed(Owes), Owes(parent))', () => createChanged()(Owes(hero) as never)],
+    ['subscribe was given Owes, a relation', () => hero.subscribe(Owes as never, () => {})],
+    ['onAdd was given Owes, a pair', () => onAdd(Owes(hero), () => {})],
+    ['is a child of Plant, one that it inherits from', () => definePrefab(IsA(Tree), ChildOf(Plant))],
+    ["in Bag, a prefab's default holds", () => definePrefab(Bag(new Sealed() as never))],
     ['IsA was given ChildOf', () => IsA(ChildOf as never)],
     ['IsA was given Transform', () => IsA(Transform as never)],
     ['was given Player as its world', () => addComponent(Player as never, 1, Position)],
@@ -72,6 +87,10 @@ describe('names in errors', () => {
     const named = 'parvi: in fight, a system asks units, a spatial index that has not been updated';
     await expect(fight.run(world)).rejects.toThrow(named);
     await expect(fight.run(world)).rejects.toHaveProperty('stack', expect.stringContaining(named));
+    expect(() => units.within(world, [0], 1)).toThrow('parvi: in units, the length of the point');
+    expect(() => move.runSync(world, { dt: 1 }, { fast: true } as never)).toThrow(
+      'in move $&, runSync has no',
+    );
     move.dispose();
     expect(() => move.runSync(world, { dt: 1 })).toThrow('parvi: in move $&, this kernel has been disposed');
   });
@@ -96,7 +115,7 @@ describe('setNames', () => {
     expect(inspect(createWorld().spawn(fixtures.Mana)).components).toEqual({ Mana: { points: 5 } });
   });
 
-  test.for([undefined, 'Position', [Position], Position])('refuses %s', (value) => {
+  test.for([undefined, 'Position', [Position], Position, Tree, new Map()])('refuses %s', (value) => {
     expect(() => setNames(value as never)).toThrow('Write setNames({ Position })');
   });
 
@@ -189,6 +208,8 @@ test('Node logs an entity with its components, also where entities hold each oth
   expect(format([hero], { depth: 0 })).toBe('[ Entity 1 ]');
   friend.set(Label, { friend });
   expect(format(friend, { depth: null })).toBe("Entity 2 { Label: { text: 'none', friend: Entity 2 } }");
+  expect(format(world.spawn(Owes(hero, { amount: 2 })))).toContain('value: { amount: 2 }');
+  expect(format(new Proxy(hero, {}))).toContain('entityId: 1');
   hero.destroy();
   expect(format(hero)).toBe('Entity 1 (destroyed)');
 });

@@ -45,6 +45,22 @@ describe.each([false, true])('with exclusive: %s', (exclusive) => {
     expect([entered, found(Tag, Likes(a)), found(Added(Likes))]).toEqual([fans, fans, fans]);
   });
 
+  test('a getter among the values of a spawn may run a query, and sees the one handle of the new entity', () => {
+    const Size = trait({ metres: types.f32() });
+    world.spawn(Size, Likes(a));
+    let last: Entity | undefined;
+    const values = {
+      get metres() {
+        last = world.query(Size).at(-1);
+        return 1;
+      },
+    };
+    for (const rest of [[], [Likes(a)]]) {
+      const entity = world.spawn(Size(values), ...rest);
+      expect([entity.generation(), entity === last]).toEqual([0, true]);
+    }
+  });
+
   test('a spawn is refused whole if a getter among its values destroys the target', () => {
     const Size = trait({ metres: types.f32() });
     world.spawn(Size, Likes(a));
