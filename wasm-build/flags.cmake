@@ -14,6 +14,10 @@ if(EMSCRIPTEN)
   add_compile_options(-msimd128 -Wno-version-check)
   add_link_options(-msimd128 -Wno-version-check -Wno-pthreads-mem-growth -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB
                    -sALLOW_TABLE_GROWTH)
+  # Type information would bring the C++ runtime's casting code into the download. GoogleTest uses it.
+  if(NOT PARVI_TESTS)
+    add_compile_options(-fno-rtti)
+  endif()
 endif()
 
 set(PARVI_MODULE_LINK_FLAGS
