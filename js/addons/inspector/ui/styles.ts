@@ -125,7 +125,9 @@ const LISTS = `
 .badge.slow { background: #572c31; color: #ffc9c4; }
 .sparkline { width: 54px; height: 14px; margin-left: 8px; fill: var(--accent); }
 .status { flex: none; padding: 3px 10px; border-top: 1px solid var(--line); color: var(--quiet); }
-@media (forced-colors: active) { [aria-selected=true], .choices label:has(:checked) { outline: 1px solid; outline-offset: -1px; } }
+@media (forced-colors: active) {
+  [aria-selected=true], .choices label:has(:checked) { outline: 1px solid; outline-offset: -1px; }
+}
 `;
 
 const DETAILS = `
