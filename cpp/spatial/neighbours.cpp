@@ -9,6 +9,8 @@ namespace parvi::spatial {
 namespace {
 
 constexpr std::uint32_t kUnsure = ~std::uint32_t{0};
+constexpr std::uint8_t kLastUnsure = 2 * kUlps;
+
 // Rounds four numbers, and gives the lanes that this leaves as they were.
 Float4 round_lanes(const std::array<double, kLanes>& numbers, Int4& is_same) {
   const auto low = load<Double2>(numbers.data());
@@ -237,12 +239,12 @@ std::uint32_t Neighbours::filter(Batch& batch) {
                                            std::bit_cast<Uint4>(reach * reach));
         }
         const Byte16 bytes = clamped_bytes(margins);
-        lowest = least(lowest, bytes + kUlps);
+        lowest = least(lowest, bytes + std::uint8_t{kUlps});
         *end++ = {quad.ids, ((kLaneNumbers + first) << Batch::kLaneBits) | signs_by_word(bytes)};
       }
     }
   }
-  const Uint4 unsure_lanes = signs_by_word(std::bit_cast<Byte16>(lowest <= 2 * kUlps));
+  const Uint4 unsure_lanes = signs_by_word(std::bit_cast<Byte16>(lowest <= kLastUnsure));
   if (bits_of((unsure_lanes & served_) != 0) != 0) return kUnsure;
   next_leaf_ = at;
 
