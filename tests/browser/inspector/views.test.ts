@@ -160,6 +160,48 @@ describe('an entity', () => {
     });
   });
 
+  test('keeps a refusal for each element of a vector, and writes a corrected value on leaving its field', async () => {
+    const { page, run, row, field, edit } = await open();
+    await row(1).click();
+    await edit('Body at 0', 'abc');
+    await edit('Body at 1', '7');
+    await expectText(page.getByRole('alert'), 'holds a number');
+    await field('Body at 0').fill('9');
+    await page.keyboard.press('Tab');
+    await expect.poll(() => run(({ hero, Body }) => hero.get(Body)!.at)).toEqual([9, 7, 3]);
+    expect(await page.getByRole('alert').count()).toBe(0);
+  });
+
+  test("reports a listener's error to the page, and does not show the edit as refused", async () => {
+    const { page, run, row, edit } = await open();
+    const thrown = run(
+      ({ world, Body }) =>
+        new Promise((resolve) => {
+          addEventListener('error', (event) => (event.preventDefault(), resolve(String(event.error))));
+          world.onChange(Body, () => {
+            throw new Error('from a listener');
+          });
+        }),
+    );
+    await row(1).click();
+    await edit('Body level', '55');
+    expect([await thrown, await run(({ hero, Body }) => hero.get(Body)!.level)]).toEqual([
+      'Error: from a listener',
+      55,
+    ]);
+    expect(await page.getByRole('alert').count()).toBe(0);
+  });
+
+  test('goes to an entity by its id', async () => {
+    const { page, field } = await open();
+    await field('Add a component to the query').fill('#5000');
+    await expectText(page.locator('#suggestions'), 'There is no entity #5000');
+    await field('Add a component to the query').fill('#50');
+    await page.keyboard.press('Enter');
+    await expectText(page.getByRole('heading', { level: 2 }), '#50');
+    expect(await page.locator('.chip').count()).toBe(0);
+  });
+
   test('links along references and relations, in both directions', async () => {
     const { page, run, row, field } = await open();
     const title = page.getByRole('heading', { level: 2 });

@@ -1,4 +1,4 @@
-// One value as text, and the way back. A parser throws a sentence for the user to read beside the field.
+// One value as text, and the way back.
 
 import type { WorldState } from '../../../core/extension.js';
 import { nameOf } from '../../../core/util/names.js';
@@ -14,6 +14,9 @@ export interface Cell {
   readonly write?: (text: string) => void;
 }
 
+/** What a parser throws. Its message is for the user to read beside the field. */
+export class Refusal extends Error {}
+
 /** Stores a checked value, and reports the change. */
 export type Setter = (value: unknown) => void;
 
@@ -23,22 +26,22 @@ const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 function parseFloating(text: string, isF32: boolean): number {
   if (/^[+-]?Infinity$/.test(text)) return Number(text);
-  if (!DECIMAL.test(text)) throw new TypeError('This field holds a number. Type one such as 1.5 or -2e3.');
+  if (!DECIMAL.test(text)) throw new Refusal('This field holds a number. Type one such as 1.5 or -2e3.');
   if (Number.isFinite(isF32 ? Math.fround(Number(text)) : Number(text))) return Number(text);
-  throw new RangeError(`That is too large for this field. Stay within ±${isF32 ? '3.4e38' : '1.7e308'}.`);
+  throw new Refusal(`That is too large for this field. Stay within ±${isF32 ? '3.4e38' : '1.7e308'}.`);
 }
 
 /** `array` is the name of the TypedArray that will hold it, which would wrap it in silence. */
 function parseWhole(text: string, array: string | undefined): bigint {
   const value = /^[+-]?\d+n?$/.test(text) ? BigInt(text.replace('n', '')) : undefined;
   if (array === undefined) {
-    if (value === undefined) throw new TypeError('This field holds a bigint. Type a whole number.');
+    if (value === undefined) throw new Refusal('This field holds a bigint. Type a whole number.');
     return value;
   }
   const count = 1n << BigInt(/\d+/.exec(array)![0]);
   const least = array.includes('Uint') ? 0n : -count / 2n;
   if (value !== undefined && value >= least && value < least + count) return value;
-  throw new RangeError(`This field holds a whole number from ${least} to ${least + count - 1n}.`);
+  throw new Refusal(`This field holds a whole number from ${least} to ${least + count - 1n}.`);
 }
 
 /** The shortest text that reads back as the same 32-bit float. */
@@ -67,9 +70,9 @@ export function numberCell(value: number | bigint, array: string | undefined, se
 function parseEntity(world: WorldState, text: string): unknown {
   if (text === '' || text === 'none') return undefined;
   if (!/^#?\d+$/.test(text))
-    throw new TypeError('This field holds an entity. Type its id, or nothing for none.');
+    throw new Refusal('This field holds an entity. Type its id, or nothing for none.');
   const id = Number(text.replace('#', ''));
-  if (!world.isAlive(id)) throw new RangeError(`There is no entity #${id}. Type the id of a living one.`);
+  if (!world.isAlive(id)) throw new Refusal(`There is no entity #${id}. Type the id of a living one.`);
   return world.handleOf(id);
 }
 
@@ -87,7 +90,7 @@ function parseLiteral(world: WorldState, text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw new TypeError('Type JSON such as 3, true or "text", or an entity such as #12.');
+    throw new Refusal('Type JSON such as 3, true or "text", or an entity such as #12.');
   }
 }
 

@@ -3,7 +3,7 @@ import { Pair, type Field, type FieldArrays, type Store, type WorldState } from 
 import { asEntity } from '../../../core/types/entity-ref.js';
 import type { Trait } from '../../../core/types/trait.js';
 import { nameOf } from '../../../core/util/names.js';
-import { entityCell, numberCell, valueCell, type Cell, type Setter } from './cells.js';
+import { entityCell, numberCell, Refusal, valueCell, type Cell, type Setter } from './cells.js';
 import { kindOf, storesOf, targetIdsOf } from './components.js';
 import { columnsOf, isInstance, sizeOf } from './own-data.js';
 import { PAGE, placeIn, RowWriter, type Opened, type Place, type ValueRow } from './value-rows.js';
@@ -127,7 +127,7 @@ export function sectionsOf(world: WorldState, id: number, opened: Opened): Secti
  * Stores what the user has typed in one cell. It reads the entity anew, since the app may have replaced the object
  * that was shown.
  *
- * @returns Why the text was refused, or what a listener threw.
+ * @returns Why the text was refused, if it was.
  */
 export function editCell(
   world: WorldState,
@@ -143,6 +143,9 @@ export function editCell(
     write(text);
     return undefined;
   } catch (error) {
-    return error instanceof Error ? error.message.replace(/^parvi: /, '') : 'A listener threw.';
+    if (error instanceof Refusal) return error.message;
+    // The value is written, and one of the app's listeners has thrown. That belongs in the app's console.
+    reportError(error);
+    return undefined;
   }
 }

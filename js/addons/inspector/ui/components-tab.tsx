@@ -56,7 +56,9 @@ function ComponentDetails({ view, onChange, definition }: Props & { definition: 
         {definition.label} <small>{kindOf(definition)}</small>
       </h2>
       {field === undefined ? (
-        <p class="hint">It has no numbers to chart.</p>
+        <p class="hint">
+          It has no numbers to chart. Those in a Map, or in a store for each target, are not charted.
+        </p>
       ) : (
         <>
           <div class="choices" role="radiogroup" aria-label="Field">

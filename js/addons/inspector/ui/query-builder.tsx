@@ -1,9 +1,11 @@
 /** @jsxImportSource preact */
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import type { WorldState } from '../../../core/extension.js';
 import { storesOf } from '../read/components.js';
 import type { Mode, Term } from '../read/filter.js';
 import { useLive, useSession } from './hooks.js';
+import { useNavigation } from './links.js';
 
 const NEXT_MODE: Record<Mode, Mode> = { with: 'without', without: 'any', any: 'with' };
 const MODE_WORDS: Record<Mode, string> = { with: 'has', without: 'not', any: 'or' };
@@ -58,7 +60,13 @@ export function QueryBuilder({ terms, onChange }: Props): VNode {
 
 const MAX_SUGGESTIONS = 50;
 
-/** Takes `Name`, `!Name` for an entity that lacks it, and `Relation #12` for one target. */
+/** What stands in place of the suggestions when there are none. */
+function hintFor(world: WorldState, id: number | undefined): string {
+  if (id === undefined) return 'This world has used no such component.';
+  return world.isAlive(id) ? `Press Enter to go to entity #${id}.` : `There is no entity #${id}.`;
+}
+
+/** Takes `Name`, `!Name` for an entity that lacks it, and `Relation #12` for one target. `#12` alone goes to that entity. */
 function TermInput({
   input,
   terms,
@@ -69,8 +77,11 @@ function TermInput({
   const [isOpen, setOpen] = useState(false);
   const [wanted, setActive] = useState(0);
 
+  const navigation = useNavigation();
+  const soughtId = /^\s*#\d{1,9}\s*$/.test(text) ? Number(text.replace('#', '')) : undefined;
+
   const suggestions = useLive((): Term[] => {
-    if (!isOpen) return [];
+    if (!isOpen || soughtId !== undefined) return [];
     const [, not, part, id] = /^\s*(!?)\s*(.*?)[\s(]*(?:#(\d{1,9})\)?)?\s*$/.exec(text.toLowerCase())!;
     const target = id === undefined ? undefined : Number(id);
     const rankOf = (label: string): number => (label === part ? 0 : label.startsWith(part) ? 1 : 2);
@@ -101,6 +112,9 @@ function TermInput({
       const next = (active + step + suggestions.length) % Math.max(1, suggestions.length);
       setActive(next);
       input.current!.nextElementSibling!.children[next]?.scrollIntoView({ block: 'nearest' });
+    } else if (event.key === 'Enter' && soughtId !== undefined && world.isAlive(soughtId)) {
+      show('', false);
+      navigation.showEntity(soughtId);
     } else if (event.key === 'Enter' && active >= 0) add(suggestions[active]);
     else if (event.key === 'Escape') show('', false);
     else if (event.key === 'Backspace' && text === '' && terms.length > 0) onChange(terms.slice(0, -1));
@@ -120,7 +134,7 @@ function TermInput({
         aria-expanded={isOpen}
         aria-activedescendant={active >= 0 ? `suggestion-${active}` : undefined}
         placeholder={terms.length === 0 ? 'Filter by component' : 'and…'}
-        title="Type Name, !Name for an entity that lacks it, or Relation #id"
+        title="Type Name, !Name for an entity that lacks it, Relation #id, or #id to go to an entity"
         autocomplete="off"
         spellcheck={false}
         value={text}
@@ -149,7 +163,7 @@ function TermInput({
             {`${term.mode === 'without' ? 'not ' : ''}${describeTerm(term)}`}
           </div>
         ))}
-        {suggestions.length === 0 && <p class="hint">This world has used no such component.</p>}
+        {suggestions.length === 0 && <p class="hint">{hintFor(world, soughtId)}</p>}
       </div>
     </>
   );

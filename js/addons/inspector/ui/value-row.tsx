@@ -42,6 +42,10 @@ function TextField({ cell, name, errorId, onCommit }: CellProps): VNode {
     input.value = cell.text;
     input.select();
   }
+  function onInput({ currentTarget }: { currentTarget: HTMLInputElement }): void {
+    setDraft({ text: currentTarget.value, isEdited: true });
+    if (errorId !== undefined) onCommit();
+  }
   function onKeyDown({ key, isComposing }: KeyboardEvent): void {
     if (key === 'Enter' && !isComposing) commit();
     if (key !== 'Escape') return;
@@ -59,9 +63,9 @@ function TextField({ cell, name, errorId, onCommit }: CellProps): VNode {
       spellcheck={false}
       value={draft?.text ?? shortText(cell)}
       onFocus={onFocus}
-      onInput={(event) => setDraft({ text: event.currentTarget.value, isEdited: true })}
+      onInput={onInput}
       onKeyDown={onKeyDown}
-      // A refused text stays beside its message, and is tried again only by Enter.
+      // A refused text stays beside its message, until it is edited or tried again by Enter.
       onBlur={() => errorId === undefined && commit()}
     />
   );
@@ -91,13 +95,13 @@ function CellView(props: CellProps): VNode {
 /** One line of values, with the reason under it if an edit was refused. It is drawn again only when it changes. */
 export function ValueRowView({ row: latest, actions }: { row: ValueRow; actions: RowActions }): VNode {
   const row = useStable(latest);
-  const [refusal, setRefusal] = useState<{ lane: number; message: string }>();
+  const [refusals, setRefusals] = useState<Partial<Record<number, string>>>({});
   const errorId = useId();
   return useMemo(() => {
     const { key, label, name, depth, cells, shown, more } = row;
     const commit = (lane: number, text?: string): boolean => {
       const message = text === undefined ? undefined : actions.edit(key, lane, text);
-      setRefusal(message === undefined ? undefined : { lane, message });
+      setRefusals((earlier) => ({ ...earlier, [lane]: message }));
       return message === undefined;
     };
     return (
@@ -118,7 +122,7 @@ export function ValueRowView({ row: latest, actions }: { row: ValueRow; actions:
             <CellView
               cell={cell}
               name={cells.length > 1 ? `${name} ${lane}` : name}
-              errorId={refusal?.lane === lane ? errorId : undefined}
+              errorId={refusals[lane] && `${errorId}-${lane}`}
               onCommit={(text) => commit(lane, text)}
             />
           ))}
@@ -128,12 +132,15 @@ export function ValueRowView({ row: latest, actions }: { row: ValueRow; actions:
             </button>
           )}
         </span>
-        {refusal && (
-          <p id={errorId} class="refusal" role="alert">
-            {refusal.message}
-          </p>
+        {cells.map(
+          (_, lane) =>
+            refusals[lane] && (
+              <p id={`${errorId}-${lane}`} class="refusal" role="alert">
+                {refusals[lane]}
+              </p>
+            ),
         )}
       </div>
     );
-  }, [row, refusal, actions]);
+  }, [row, refusals, actions]);
 }
