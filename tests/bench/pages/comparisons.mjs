@@ -1,4 +1,4 @@
-// Chooses the rows of the two summary tables in docs/performance.md.
+// Chooses the rows of the two summary tables in docs/performance.md, and of the README's.
 
 /**
  * A row shows the lowest and the highest of its ratios.
@@ -13,7 +13,7 @@
 /** @type {(work: string, beside: string, suite: string, cases: RegExp, ...ratios: string[]) => Comparison} */
 const row = (work, beside, suite, cases, ...ratios) => ({ work, beside, suite, cases, ratios });
 
-const BEST_PEER = 'The best of five peers';
+const BEST_PEER = 'The best of five other libraries';
 const PER_ENTITY = 'per entity against the best peer';
 
 export const GAINS = [
@@ -54,6 +54,15 @@ export const GAINS = [
     'speed over colyseus',
   ),
   row('Particles with drag and turbulence', 'three.quarks', 'effects', /./, '1 thread against three.quarks'),
+];
+
+const battle = (/** @type {string} */ work, /** @type {string} */ beside, /** @type {string} */ ratio) =>
+  row(work, beside, 'battle', /./, ratio);
+
+export const HEADLINES = [
+  battle('A whole frame of Battle, with 50,000 units', 'Hand-tuned loops on bitECS', '1 thread over bitECS'),
+  battle('The same on two threads', 'The same loops, on one thread', '2 threads over bitECS'),
+  ...GAINS.filter(({ suite }) => !['field', 'replication'].includes(suite)),
 ];
 
 export const LOSSES = [

@@ -1,4 +1,4 @@
-// The files under docs/ that are made from the recorded results.
+// The files that are made from the recorded results.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../../wasm-build/source-hash.mjs';
@@ -6,7 +6,7 @@ import { formatted } from '../harness/formatted.mjs';
 import { readRecordings, readSizeRecording } from '../harness/recordings.mjs';
 import { benchmarksPage } from './benchmarks.mjs';
 import { charts } from './charts.mjs';
-import { performanceRegions } from './performance.mjs';
+import { performanceRegions, readmeRegions } from './performance.mjs';
 import { fillRegions } from './regions.mjs';
 
 /** @returns {Promise<Map<string, string>>} What each file should hold, by its path. */
@@ -15,7 +15,10 @@ export async function generatePages() {
   const size = readSizeRecording();
   const [benchmarks, performance] = [join(root, 'docs/benchmarks.md'), join(root, 'docs/performance.md')];
   const summary = fillRegions(readFileSync(performance, 'utf8'), performanceRegions(recordings, size));
+  const readme = join(root, 'README.md');
+  const front = fillRegions(readFileSync(readme, 'utf8'), readmeRegions(recordings, size));
   const files = new Map([
+    [readme, await formatted(readme, front)],
     [benchmarks, await formatted(benchmarks, benchmarksPage(recordings, size), { proseWrap: 'always' })],
     [performance, await formatted(performance, summary)],
   ]);

@@ -1,7 +1,7 @@
-// Generates every figure in docs/performance.md, so that a new recording cannot leave one stale.
+// Generates every figure in docs/performance.md and the README, so that a new recording cannot leave one stale.
 import { ratioCell } from '../harness/report.mjs';
 import { figure, table } from '../harness/table.mjs';
-import { GAINS, LOSSES } from './comparisons.mjs';
+import { GAINS, HEADLINES, LOSSES } from './comparisons.mjs';
 import { select, selectCases } from './select.mjs';
 
 /** @typedef {import('./select.mjs').Recordings} Recordings */
@@ -42,16 +42,17 @@ function battleTable(recordings) {
 /**
  * @param {Recordings} recordings
  * @param {import('./comparisons.mjs').Comparison[]} comparisons
+ * @param {string} [heading]
  * @returns {string}
  */
-function comparisonTable(recordings, comparisons) {
+function comparisonTable(recordings, comparisons, heading = 'Work, on one thread') {
   const rows = comparisons.map(({ work, beside, suite, cases, ratios }) => {
     const values = selectCases(recordings, suite, cases).flatMap((summary) =>
       ratios.map((label) => select(summary.ratios, label).value),
     );
     return [link(work, suite), beside, range(values)];
   });
-  return table(['Work, on one thread', 'Beside', 'Times as fast'], rows, 2);
+  return table([heading, 'Beside', 'Times as fast'], rows, 2);
 }
 
 /**
@@ -126,4 +127,14 @@ export function performanceRegions(recordings, size) {
     missed: missedTargets(recordings),
     conditions: conditions(recordings),
   };
+}
+
+/**
+ * @param {Recordings} recordings
+ * @param {SizeRecording} size
+ * @returns {Record<string, string>} The text of each region that the README marks.
+ */
+export function readmeRegions(recordings, size) {
+  const headlines = comparisonTable(recordings, HEADLINES, 'Work');
+  return { headlines: headlines.replaceAll('](', '](docs/'), size: sizes(size) };
 }
