@@ -59,8 +59,8 @@ export class IndexDefinition {
     if (index === undefined) {
       const name = nameOf(this.facade);
       throw failure(
-        `${caller} asks ${name === undefined ? '' : `${name}, `}a spatial index that has not been updated in world ${world.id}. ` +
-          "Call the index's update(world) first, and again whenever entities have moved.",
+        `${caller} asks ${name === undefined ? '' : `${name}, `}a spatial index that has not been ` +
+          `updated in world ${world.id}. Call the index's update(world) first, and again whenever entities have moved.`,
       );
     }
     // A reset has freed it. Every entity that it had is dead, so an empty one gives the right answers.

@@ -23,8 +23,8 @@ function subscribe(component: unknown, hook: unknown, side: HookSide, caller: st
   const definition = definitionOf(toComponent(component, caller));
   if (definition === undefined) {
     throw failure(
-      `${caller} was given ${named(component)}a pair or a modifier. These hooks serve every world, so pass the relation itself, ` +
-        `or use world.${caller} for one target.`,
+      `${caller} was given ${named(component)}a pair or a modifier. These hooks serve every world, ` +
+        `so pass the relation itself, or use world.${caller} for one target.`,
       TypeError,
     );
   }

@@ -148,7 +148,8 @@ function stillHas(slot: RecordSlot, n: number): string {
 }
 
 function isTracked(_: RecordSlot, n: number): string {
-  return `const tracked${n} = whose${n} !== ${Tracked.nobody} && (whose${n} === ${Tracked.everybody} || store${n}.isSubscribed(id));`;
+  return `const tracked${n} = whose${n} !== ${Tracked.nobody} &&
+    (whose${n} === ${Tracked.everybody} || store${n}.isSubscribed(id));`;
 }
 
 function findRow(slot: RecordSlot, n: number): string {
