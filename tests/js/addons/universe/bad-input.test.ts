@@ -19,7 +19,7 @@ const mistakes: [string, (universe: Universe) => unknown][] = [
   ['Pass a class (not an instance)', (u) => withAll(u, new Foo('foo'))],
   ['with was given a function that is not a class', (u) => withAll(u, () => new Foo('foo'))],
   ['"all" of a query was given a function that is not a class', (u) => u.entity.query({ all: [bad(trait)] })],
-  ['with was given a relation without a target', (u) => withAll(u, ChildOf)],
+  ['with was given ChildOf, a relation without a target', (u) => withAll(u, ChildOf)],
   ['with was given more than one value for trait', (u) => withAll(u, Health, 1, 2)],
   ['with was given more than one value for class Foo', (u) => withAll(u, [Foo, ['a']], 'b')],
   ['was given 5 as its value', (u) => u.entity.create().with(Health, bad(5)).build()],
@@ -44,7 +44,7 @@ const mistakes: [string, (universe: Universe) => unknown][] = [
   ['was given a query too late', system((b) => b.addUpdate(ran).query({}))],
   ['Call query once', system((b) => b.query({}).query({}))],
   [
-    'given as a target in world',
+    'given as a target of ChildOf in world',
     system((b) => b.query({ all: [ChildOf(createWorld().spawn())] }).addUpdate(ran)),
   ],
   ['systems.remove was given "Move"', (u) => u.systems.remove(bad('Move'))],
