@@ -103,10 +103,11 @@ void Transforms::compute_roots(std::span<const ecs::Id> ids) const {
       const float* at = positions + (std::size_t{four[lane]} * 3);
       const float* scale = scales + (std::size_t{four[lane]} * 3);
       float* matrix = matrices + (four[lane] * kMatrixFloats);
-      store4(matrix, xs[lane] * scale[0]);
-      store4(matrix + 4, ys[lane] * scale[1]);
-      store4(matrix + 8, zs[lane] * scale[2]);
-      store4(matrix + 12, Float4{at[0], at[1], at[2], 1});
+      // Adding zero turns -0 into 0, as the product with a parent's matrix does.
+      store4(matrix, (xs[lane] + 0.0F) * scale[0]);
+      store4(matrix + 4, (ys[lane] + 0.0F) * scale[1]);
+      store4(matrix + 8, (zs[lane] + 0.0F) * scale[2]);
+      store4(matrix + 12, Float4{at[0], at[1], at[2], 1} + 0.0F);
     }
   }
 }

@@ -20,7 +20,8 @@ const packBuffers = /* @__PURE__ */ new WeakSet<object>();
 
 /**
  * Makes an array of zeros in the engine's memory. {@link pack} fills it in place and on several threads, where any
- * other array needs a second copy. Its memory is freed once it and all views of it have been collected.
+ * other array needs a second copy. Pass `pack` the array itself, and not a subarray. Make it once and reuse it:
+ * only the garbage collector frees it.
  *
  * @example
  * const matrices = createPackBuffer(16 * 50_000);

@@ -68,3 +68,17 @@ test('a restored battle takes the same course, reinforcements included', async (
   expect([count(Red), count(Blue)]).toEqual(alive);
   expect(count(Turret)).toBe(count(Tank) + count(Artillery));
 });
+
+test('the comparison notices an army that is smaller late in the battle', async () => {
+  const game = bitecs.createGame(3000);
+  const firstSerials = new Set([...game.units().keys()].slice(100));
+  let ticks = 0;
+  const thinned = {
+    ...game,
+    frame: () => (ticks++, game.frame()),
+    units: () => new Map([...game.units()].filter(([serial]) => ticks < 200 || firstSerials.has(serial))),
+  };
+  await expect(expectAgreement({ parvi: parvi.createGame(3000), thinned }, 500, 0.1)).rejects.toThrow(
+    'The last number of units in thinned',
+  );
+});

@@ -46,7 +46,7 @@ export class PackedFloats {
   constructor(length: number) {
     const calls = sceneCalls();
     const block = length < 2 ** 29 ? calls.scene_create_buffer(length) : 0;
-    if (block === 0) throw outOfMemory('making room for instances');
+    if (block === 0) throw outOfMemory('making room for packed rows');
     this.allocation = new Allocation(calls.scene_delete_buffer.bind(undefined, block));
     this.floats = this.allocation.view(Float32Array, calls.scene_buffer_data(block), length);
   }

@@ -1,6 +1,7 @@
 // Whether several versions play the same battle. parvi computes in f32 and the peers in f64, and a battle amplifies
 // any difference. So they are compared unit by unit at first, and later by their totals.
-import type { Game, Instances, Totals } from './scenario.js';
+import { STATE } from '../../../../examples/battle/sim/stats.js';
+import type { Game, Instances, Totals, UnitState } from './scenario.js';
 
 /** By then the fronts have met, and the first shots have landed. */
 const FIRST_TICKS = 120;
@@ -11,6 +12,9 @@ const SAME_PLACE = 0.1;
 /** A difference in the last bit can put a unit in another cell of the flow field, and it then pushes others. */
 const MOST_STRAYS = 0.02;
 
+/** Counts and means of fewer things than this differ too much by chance. */
+const MANY = 50;
+
 function expectClose(actual: number, expected: number, share: number, what: string): void {
   if (Math.abs(actual - expected) <= share * Math.abs(expected)) return;
   throw new Error(`${what} is ${actual}, which is not within ${share * 100}% of ${expected}.`);
@@ -19,13 +23,35 @@ function expectClose(actual: number, expected: number, share: number, what: stri
 function expectSameUnits(game: Game, reference: Game, name: string): void {
   const [units, expected] = [game.units(), reference.units()];
   expectClose(units.size, expected.size, 0.001, `The number of units in ${name}`);
-  let same = 0;
-  for (const [serial, { x, z, health, state }] of expected) {
+  const agrees = ([serial, { x, z, health, state }]: [number, UnitState]): boolean => {
     const unit = units.get(serial);
-    if (unit?.state !== state || Math.abs(unit.health - health) > 0.01) continue;
-    if (Math.hypot(unit.x - x, unit.z - z) < SAME_PLACE) same++;
+    if (unit?.state !== state) return false;
+    return Math.abs(unit.health - health) <= 0.01 && Math.hypot(unit.x - x, unit.z - z) < SAME_PLACE;
+  };
+  // Most units only march, and would hide a difference among those that fight.
+  const engaged = [...expected].filter(([, { state }]) => state !== STATE.advance);
+  for (const [some, words] of [[[...expected], 'units'] as const, [engaged, 'engaged units'] as const])
+    expectClose(
+      some.filter(agrees).length,
+      some.length,
+      MOST_STRAYS,
+      `The number of ${words} that agree in ${name}`,
+    );
+}
+
+/** For late in a battle: the armies' size, how many are in each state, and their mean health there. */
+function expectAlikeUnits(game: Game, reference: Game, name: string, share: number): void {
+  const [units, expected] = [game, reference].map((each) => [...each.units().values()]);
+  expectClose(units.length, expected.length, share / 10, `The last number of units in ${name}`);
+  for (const [words, state] of Object.entries(STATE)) {
+    const [some, others] = [units, expected].map((all) => all.filter((unit) => unit.state === state));
+    if (others.length < MANY) continue;
+    const [health, expectedHealth] = [some, others].map(
+      (all) => all.reduce((sum, unit) => sum + unit.health, 0) / all.length,
+    );
+    expectClose(some.length, others.length, 5 * share, `The number of units that ${words} in ${name}`);
+    expectClose(health, expectedHealth, 5 * share, `The health of the units that ${words} in ${name}`);
   }
-  expectClose(same, expected.size, MOST_STRAYS, `The number of units that agree in ${name}`);
 }
 
 /** The mean size of each element of the rows, whose order differs between the versions. */
@@ -35,12 +61,12 @@ function meanRow(rows: Float32Array, width: number): number[] {
   return sums.map((sum) => sum / (rows.length / width || 1));
 }
 
-function expectSameInstances(actual: Instances, expected: Instances, what: string): void {
-  expectClose(actual.colors.length, expected.colors.length, 0.02, `The length of ${what}`);
+function expectSameInstances(actual: Instances, expected: Instances, share: number, what: string): void {
+  expectClose(actual.colors.length, expected.colors.length, share, `The length of ${what}`);
   for (const [key, width] of [['matrices', 16] as const, ['colors', 3] as const]) {
     const means = meanRow(actual[key], width);
     meanRow(expected[key], width).forEach((mean, element) => {
-      expectClose(means[element] + 0.01, mean + 0.01, 0.02, `Element ${element} of the ${key} of ${what}`);
+      expectClose(means[element] + 0.01, mean + 0.01, share, `Element ${element} of the ${key} of ${what}`);
     });
   }
 }
@@ -64,13 +90,22 @@ export async function expectAgreement(
   for (const [name, game] of others) {
     expectSameUnits(game, reference, name);
     reference.instances.forEach((expected, model) => {
-      expectSameInstances(game.instances[model], expected, `model ${model} in ${name}`);
+      expectSameInstances(game.instances[model], expected, 0.02, `model ${model} in ${name}`);
     });
   }
 
   await play(ticks - FIRST_TICKS);
   if (reference.totals.deaths === 0) throw new Error('No unit has died.');
-  for (const [name, { totals }] of others) {
+  if (reference.instances.some(({ colors }) => colors.length === 0))
+    throw new Error('A model is not in view.');
+  for (const [name, game] of others) {
+    const { totals, instances } = game;
+    expectAlikeUnits(game, reference, name, share);
+    // Few shots fly in the first ticks, so this is where their rows are compared.
+    reference.instances.forEach((expected, model) => {
+      if (expected.colors.length >= 3 * MANY)
+        expectSameInstances(instances[model], expected, 5 * share, `the last of model ${model} in ${name}`);
+    });
     for (const key of Object.keys(totals) as (keyof Totals)[]) {
       expectClose(totals[key], reference.totals[key], share, `The total of ${key} in ${name}`);
     }

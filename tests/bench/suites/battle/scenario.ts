@@ -4,7 +4,7 @@
 export const RADII = [2, 3, 3, 3, 4, 1, 1];
 export const MODEL = { infantry: 0, tank: 1, turret: 2, artillery: 3, gun: 4, bullet: 5, shell: 6 } as const;
 
-/** A camera behind red's lines and above them, which sees about three fifths of the units. */
+/** A camera behind red's lines and above them, which sees about half of the units. */
 export const VIEW_PROJECTION = ((): number[] => {
   const [eyeX, eyeY, pitch] = [-190, 170, 0.7];
   const [focal, aspect, near, far] = [1 / Math.tan(0.5), 16 / 9, 1, 3000];

@@ -212,3 +212,10 @@ test.for([
 ] as const)('bad arguments are refused: %$', ([args, message]) => {
   expect(() => (updateTransforms as any)(world, ...args)).toThrow(message);
 });
+
+test("a root's matrix is that of a child of the origin, to the sign of each zero", () => {
+  const turned = Transform({ position: [-0, 0, 0], rotation: [0, -0.6, 0, 0.8], scale: [-1, 1, 1] });
+  const [root, child] = [world.spawn(turned), world.spawn(turned, ChildOf(world.spawn(Transform)))];
+  updateTransforms(world);
+  expect(root.get(WorldTransform)).toEqual(child.get(WorldTransform));
+});

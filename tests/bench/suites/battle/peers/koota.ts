@@ -21,10 +21,15 @@ export function createGame(count: number): Game {
   const entities: Entity[] = [];
   const listerOf = (tag: Trait) => {
     const [matches, ids] = [createQuery(tag), new Int32Array(capacityFor(count))];
+    // Listing the ids costs a fifth of the frame, so a list is kept until an entity gains or loses the tag.
+    let last: Int32Array | undefined;
+    world.onAdd(tag, () => (last = undefined));
+    world.onRemove(tag, () => (last = undefined));
     return () => {
+      if (last) return last;
       const found = world.query(matches);
       for (let i = 0; i < found.length; i++) ids[i] = found[i].id();
-      return ids.subarray(0, found.length);
+      return (last = ids.subarray(0, found.length));
     };
   };
   const [armyListers, modelListers] = [teams.map(listerOf), models.map(listerOf)];
