@@ -1,20 +1,12 @@
 import { Event } from '../../core/engine/constants.js';
 import type { KernelJob } from '../../core/engine/kernel/job.js';
-import {
-  checkedTerms,
-  isModifier,
-  letWorkersStart,
-  recordTermsOf,
-  stateOf,
-  threadsFor,
-  type RecordTerm,
-} from '../../core/extension.js';
+import { checkedTerms, isModifier, recordTermsOf, stateOf, type RecordTerm } from '../../core/extension.js';
 import type { Query, QueryParameter } from '../../core/types/query.js';
 import { $terms, $tracker } from '../../core/types/symbols.js';
 import { checkOptions, checkWhole, invalid } from '../../core/util/checks.js';
-import { DISPOSE } from '../../core/util/dispose.js';
-import { arisingIn, checkCallback, failure } from '../../core/util/errors.js';
+import { checkCallback, failure } from '../../core/util/errors.js';
 import { warnOfExtraArguments, warnOnce } from '../../core/util/warn.js';
+import { systemFacade } from '../kernel/facade.js';
 import { observedRun, type SystemRunner as Runner } from '../kernel/observed-run.js';
 import { ProgramRunner } from '../kernel/program-runner.js';
 import type { IndexDefinition } from '../spatial/definition.js';
@@ -36,9 +28,7 @@ import type {
   SystemWorld,
 } from './types.js';
 
-const SYNC_OPTIONS = ['changeDetection', 'seed'];
-const POOL_OPTIONS = [...SYNC_OPTIONS, 'threads'];
-const ONE_OBJECT = 'Put the uniforms in one object, and the options in a second.';
+const RUN_OPTIONS = ['changeDetection', 'seed'];
 
 /**
  * Compiles the callback that you would give to `updateEach` to SIMD, on one thread or on all. It reads the
@@ -151,47 +141,26 @@ function byIndexes(indexes: readonly IndexDefinition[], trusting: Runner, asking
   };
 }
 
-/** The methods are closures, so that they work when passed around without the system. */
 function facadeFor(runner: Runner, { uniforms }: Inputs, reason: string | undefined): object {
   const numbers = new Float64Array(uniforms.count + 1);
   const nextSeed = Uint32Array.of(Math.random() * 2 ** 32);
   let isDisposed = false;
 
-  function runOn(
-    caller: 'run' | 'runSync',
-    world: unknown,
-    values: unknown,
-    options: SystemRunOptions | undefined,
-  ): unknown {
-    try {
-      const isSync = caller === 'runSync';
-      if (options !== undefined) checkOptions(caller, options, isSync ? SYNC_OPTIONS : POOL_OPTIONS);
-      const threads = isSync ? 1 : threadsFor(options?.threads);
+  return systemFacade<SystemRunOptions>({
+    optionNames: RUN_OPTIONS,
+    properties: { isCompiled: reason === undefined, reason },
+    runOn(system, world, values, threads, options) {
       if (isDisposed) throw failure('this system has been disposed, so it cannot be run. Compile a new one.');
       const state = stateOf(world, "a system's run");
       uniforms.write(values, numbers, state);
       const seed = options?.seed;
       numbers[uniforms.count] =
         seed === undefined ? nextSeed[0]++ : checkWhole('option "seed"', seed, 0, 2 ** 32 - 1);
-      return observedRun(facade, runner, state, numbers, threads, options?.changeDetection);
-    } catch (error) {
-      throw arisingIn(facade, error);
-    }
-  }
-  function runSync(world: unknown, values?: unknown, options?: SystemRunOptions): unknown {
-    warnOfExtraArguments('runSync', arguments.length, 3, ONE_OBJECT);
-    return runOn('runSync', world, values, options);
-  }
-  async function run(world: unknown, values?: unknown, options?: SystemRunOptions): Promise<unknown> {
-    warnOfExtraArguments('run', arguments.length, 3, ONE_OBJECT);
-    const result = runOn('run', world, values, options);
-    await letWorkersStart();
-    return result;
-  }
-  function dispose(): void {
-    isDisposed = true;
-    runner.dispose();
-  }
-  const facade = { isCompiled: reason === undefined, reason, runSync, run, dispose, [DISPOSE]: dispose };
-  return facade;
+      return observedRun(system, runner, state, numbers, threads, options?.changeDetection);
+    },
+    dispose() {
+      isDisposed = true;
+      runner.dispose();
+    },
+  });
 }
